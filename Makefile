@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test lint bench
+# Many containers set this, and every process then compiles Django afresh.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run demo test test-all lint bench
 
 run: .venv/installed
 	$(BIN)/tactful serve $(ARGS)
@@ -10,7 +13,10 @@ demo: .venv/installed
 	$(BIN)/tactful demo $(or $(ARGS),--serve)
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto -m "not slow" $(ARGS)
+
+test-all: .venv/installed-dev
+	$(BIN)/pytest -n auto $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

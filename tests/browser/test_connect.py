@@ -4,6 +4,7 @@ import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.agents import call, mcp_client
@@ -49,6 +50,7 @@ def follow_feed(page, server, url):
     expect(page.get_by_text("Added 1 feed")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_each_sender_lands_an_item_and_the_agent_reads_its_reply(page, server, tmp_path):
     sign_in(page, server)
     system, recipes = add_source(page, server, "system", "read", "observe", "context")

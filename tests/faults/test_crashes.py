@@ -21,6 +21,7 @@ def sender(tactful):
     return tactful.add_source("load", "system", "--allow", "submit,context")
 
 
+@pytest.mark.slow
 def test_sigkill_at_random_moments_loses_and_doubles_nothing(tactful, sender):
     chance = random.Random(8)
     load = Load(sender, tactful.start().signed_in())

@@ -35,6 +35,7 @@ def site(tmp_path_factory):
         yield tactful, sender
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error_and_no_reply_off_the_schema(site, tmp_path):
     tactful, sender = site
     command = [

@@ -16,6 +16,8 @@ from tests.faults.postgres import own_postgres
 from tests.loopback import http_server
 from tests.server import Installation, Sender, wait_for
 
+pytestmark = pytest.mark.slow
+
 PEOPLE = ("ada", "bo", "cy")
 ITEMS = 100
 REVOCATIONS = 25

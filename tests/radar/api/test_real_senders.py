@@ -16,6 +16,8 @@ receivers:
       - {{url: "{0.url}/hooks/alertmanager/", http_config: {{authorization: {{credentials: {0.token}}}}}}}
 """
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def sender(tmp_path_factory):

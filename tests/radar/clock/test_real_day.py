@@ -3,6 +3,8 @@
 import time
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from config.demo.script import calendar_file
 from radar.rules.meetings import Interval
 from tests.loopback import http_server, ntfy_server
@@ -21,6 +23,7 @@ def form_poster(server):
     return post
 
 
+@pytest.mark.slow
 def test_five_items_in_a_meeting_are_one_message_when_it_ends(server):
     with ntfy_server() as ntfy, http_server() as calendars:
         agent, post = server.add_source("agent"), form_poster(server)
