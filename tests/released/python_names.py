@@ -5,6 +5,7 @@ import inspect
 import pkgutil
 from functools import cached_property
 from importlib import import_module
+from pathlib import Path
 
 from django.db.models import Model
 
@@ -20,7 +21,7 @@ def current():
     for package in map(import_module, PACKAGES):
         below = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
         for module in [package, *(import_module(each.name) for each in below)]:
-            defined = _defined_in(ast.parse(inspect.getsource(module)).body)
+            defined = _defined_in(ast.parse(Path(module.__file__).read_text()).body)
             names += [f"{module.__name__}:{name}" for name in [*defined, *getattr(module, "__all__", ())]]
     return {name: _parameters(_find(name)) for name in sorted(set(names))}
 
