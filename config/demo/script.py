@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from personal.models import Person
 from personal.services.sources import add_source
-from radar.inputs.calendars import add_upload
+from radar.integrations.calendars.sync import add_upload
 from radar.models import Schedule
 from radar.rules.meetings import Interval
 from radar.services.events import advance

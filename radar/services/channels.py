@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from personal.models import Person
 from personal.rules.refusal import Conflict, NotFound, Refusal
 from personal.services.locks import lock
+from radar.integrations.nudges import notify
 from radar.models import Channel
-from radar.network import notify
 from radar.queries.nudges import nudge_link
 from radar.rules.nudges import SPACING
 

@@ -14,8 +14,8 @@ from personal.rules.precedence import one_line
 from personal.rules.refusal import Conflict, Refusal
 from personal.services.locks import lock
 from personal.services.sources import MAX_NAME, add_source, change_source, revoke_source
+from radar.integrations.addresses import check_url
 from radar.models import Feed, SeenEntries
-from radar.network.addresses import check_url
 from radar.queries.subscriptions import feeds_of
 from radar.rules.polling import FEED_CATCH_UP, FEED_EVERY, Version
 from radar.rules.submissions import Submission

@@ -1,9 +1,4 @@
-from radar.urls import accounts, channels, pages, senders, subscriptions
+from radar.integrations import urls as integrations
+from radar.urls import accounts, pages
 
-urlpatterns = [
-    *pages.urlpatterns,
-    *accounts.urlpatterns,
-    *channels.urlpatterns,
-    *senders.urlpatterns,
-    *subscriptions.urlpatterns,
-]
+urlpatterns = [*pages.urlpatterns, *accounts.urlpatterns, *integrations.urlpatterns]

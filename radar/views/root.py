@@ -4,7 +4,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.csrf import csrf_exempt
 
-from radar.api.ntfy import PublishJson
+from radar.integrations.ntfy import PublishJson
 
 _publish = PublishJson.as_view()
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from personal.queries.scrubs import unfinished_scrubs
 from personal.services import scrubbing
-from radar.clock.scrubs import SCRUBS
+from radar.clock import SCRUBS
 from tests.clients import Api, Pages
 from tests.config.databases import sqlite_file
 from tests.factories import PASSWORD, PersonFactory

@@ -4,7 +4,7 @@ from django.core.management import CommandParser
 from django.utils import timezone
 
 from personal.management.base import TactfulCommand
-from radar.network.addresses import is_this_machine, mask
+from radar.integrations.addresses import is_this_machine, mask
 from radar.queries.nudges import nudge_link
 from radar.services.channels import add_channel
 

@@ -9,9 +9,9 @@ from django.core.management import CommandParser
 
 from personal.management.base import TactfulCommand
 from personal.rules.times import write_time
-from radar.inputs.downloads import file_or_url
-from radar.inputs.syndication import Feed, Subscription
-from radar.inputs.syndication.parent import read_contents
+from radar.integrations.downloads import file_or_url
+from radar.integrations.feeds.entries import Feed, Subscription
+from radar.integrations.feeds.reader import read_contents
 
 
 class Command(TactfulCommand):

@@ -1,0 +1,153 @@
+"""The clock makes things happen with no request arriving. Any number may run."""
+
+import logging
+import secrets
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import InterfaceError, OperationalError, close_old_connections, connection
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from personal.models import Person
+from personal.queries.scrubs import scrubs_due
+from personal.services.scrubbing import finish_scrubs
+from radar.integrations.calendars.sync import sync_calendar
+from radar.integrations.feeds.sync import sync_feed
+from radar.integrations.nudges.jobs import send_nudge
+from radar.models import Heartbeat
+from radar.queries.clock import people_behind
+from radar.queries.nudges import channels_to_look_at
+from radar.queries.subscriptions import calendars_to_poll, feeds_to_poll
+from radar.services.clocks import beat, stop_beating
+from radar.services.events import advance
+
+logger = logging.getLogger(__name__)
+
+TICK = timedelta(seconds=0.5)
+LOOK_FOR_JOBS = timedelta(seconds=1)
+# A person or row that raises is still due, and would otherwise fill the log with a traceback a second.
+PUT_OFF_FOR = timedelta(seconds=30)
+
+
+class Clock:
+    def __init__(self) -> None:
+        self.name = secrets.token_hex(8)
+        self._beat_at: datetime | None = None
+        self._put_off: dict[int, datetime] = {}
+
+    def tick(self) -> None:
+        """Catch up everyone who is behind. One person's fault never holds up another."""
+        now = timezone.now()
+        self._put_off = {pk: until for pk, until in self._put_off.items() if until > now}
+        behind = [pk for pk in people_behind(now) if pk not in self._put_off]
+        for person in Person.objects.filter(pk__in=behind) if behind else ():
+            try:
+                advance(person=person, now=timezone.now(), wait=False)
+            except (OperationalError, InterfaceError):
+                # Most likely the database's fault and not this person's, so they are soon tried again.
+                self._put_off[person.pk] = now + 2 * TICK
+                raise
+            except Exception:
+                logger.exception("The clock couldn't catch up person %s, and will try again.", person.pk)
+                self._put_off[person.pk] = now + PUT_OFF_FOR
+        if self._beat_at is None or abs(now - self._beat_at) >= Heartbeat.EVERY:
+            beat(clock=self.name, now=now)
+            self._beat_at = now
+
+
+@contextmanager
+def running() -> Iterator[None]:
+    """Run a clock in the background. Leaving the block finishes the work in hand."""
+    clock, dispatcher, stop = Clock(), Dispatcher(JOBS), threading.Event()
+    clock.tick()
+    # Network work has threads of its own, so that it never delays a release.
+    threads = [
+        threading.Thread(target=_repeat, args=(clock.tick, TICK, stop), name="clock"),
+        threading.Thread(target=_repeat, args=(dispatcher.dispatch, LOOK_FOR_JOBS, stop), name="jobs"),
+    ]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join()
+        dispatcher.finish()
+        close_old_connections()
+        stop_beating(clock=clock.name)
+
+
+def _repeat(step: Callable[[], None], every: timedelta, stop: threading.Event) -> None:
+    failing = False
+    while not stop.wait(every.total_seconds()):
+        try:
+            step()
+            failing = False
+        except Exception:
+            # A database that is away for an hour is one entry in the log, not thousands.
+            if not failing:
+                logger.exception("The clock failed, and keeps trying.")
+            failing = True
+            connection.close()
+    connection.close()
+
+
+@dataclass(frozen=True)
+class Job:
+    """Slow work done beside the clock, such as sending a nudge.
+
+    `run` is given a row that was `due`. It claims the row with a lease, since other clocks see it too.
+    """
+
+    name: str
+    due: Callable[[datetime], QuerySet[Any]]
+    run: Callable[[Any], None]
+    threads: int
+
+
+NUDGES = Job("nudges", channels_to_look_at, send_nudge, threads=8)
+# Each thread may run a child process of up to 512 MB.
+CALENDARS = Job("calendars", calendars_to_poll, sync_calendar, threads=4)
+FEEDS = Job("feeds", feeds_to_poll, sync_feed, threads=4)
+SCRUBS = Job("scrubs", scrubs_due, lambda scrub: finish_scrubs(now=timezone.now()), threads=1)
+JOBS = (NUDGES, CALENDARS, FEEDS, SCRUBS)
+
+
+class Dispatcher:
+    """Each kind of job has its own threads, so a slow calendar can't keep a nudge waiting."""
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self._pools = {job: ThreadPoolExecutor(job.threads, job.name) for job in jobs}
+        self._under_way: dict[tuple[Job, int], Future[None]] = {}
+        self._put_off: dict[tuple[Job, int], datetime] = {}
+
+    def dispatch(self) -> None:
+        now = timezone.now()
+        self._put_off = {key: until for key, until in self._put_off.items() if until > now}
+        for job, pk in [key for key, future in self._under_way.items() if future.done()]:
+            if error := self._under_way.pop((job, pk)).exception():
+                logger.error("A background job failed: %s %s.", job.name, pk, exc_info=error)
+                self._put_off[job, pk] = now + PUT_OFF_FOR
+        for job, pool in self._pools.items():
+            for pk in job.due(now).values_list("pk", flat=True):
+                if (job, pk) not in self._under_way and (job, pk) not in self._put_off:
+                    self._under_way[job, pk] = pool.submit(_run, job, pk)
+
+    def finish(self) -> None:
+        for pool in self._pools.values():
+            pool.shutdown(cancel_futures=True)
+
+
+def _run(job: Job, pk: int) -> None:
+    try:
+        for row in job.due(timezone.now()).filter(pk=pk):
+            job.run(row)
+    finally:
+        connection.close()

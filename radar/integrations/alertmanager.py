@@ -1,0 +1,152 @@
+"""The webhook that Alertmanager and Grafana send.
+
+Neither sends a group again after a 4xx, so no alert is refused: what is too long is cut, and what can't be
+stored is replaced.
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC
+from typing import Any
+
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from personal.api.base import SourceView, body_of, parse_json
+from personal.models import Permission
+from personal.rules.checksums import digest
+from personal.rules.precedence import one_line
+from personal.rules.refusal import Refusal, TooLarge, TooMany
+from personal.rules.times import read_time, write_time
+from radar.integrations.priorities import DEFAULT_PRIORITY, submission_of
+from radar.models import Item
+from radar.rules.alerts import Alert
+from radar.rules.submissions import MAX_BATCH
+from radar.services.alerts import take_alerts
+
+PRIORITIES = {"critical": 5, "warning": 4}
+# More than the largest body can hold of real ones.
+MAX_ALERTS = 30_000
+
+# So that one long annotation leaves room for the labels.
+_MAX_PART = Item.MAX_TEXT // 5
+_LINKS = {"dashboardURL": "Dashboard", "panelURL": "Panel", "silenceURL": "Silence"}
+
+
+@extend_schema(exclude=True)
+class Alerts(SourceView):
+    """The webhook of Alertmanager and Grafana."""
+
+    def post(self, request: Request) -> Response:
+        self.source.require(Permission.SUBMIT)
+        group = read_group(parse_json(body_of(request)))
+        created = 0
+        # A batch at a time keeps transactions short. If one fails, the sender repeats all, which is safe.
+        for start in range(0, len(group.alerts), MAX_BATCH):
+            batch = group.alerts[start : start + MAX_BATCH]
+            taken = take_alerts(source=self.source, alerts=batch, now=timezone.now())
+            created += sum(each.created for each in taken)
+        return Response({"created": created, "known": len(group.alerts) - created, "skipped": group.skipped})
+
+    put = post
+
+    def refuse(self, refusal: Refusal, status: int) -> Response:
+        # Alertmanager tries again after a 5xx, but not after a 429.
+        return super().refuse(refusal, 503 if isinstance(refusal, TooMany) else status)
+
+
+@dataclass(frozen=True)
+class Group:
+    alerts: tuple[Alert, ...]
+    # Entries that are no JSON object, and so hold nothing to show.
+    skipped: int
+
+
+def read_group(document: Any) -> Group:
+    entries = document.get("alerts") if isinstance(document, dict) else None
+    if not isinstance(entries, list):
+        detail = "Send the webhook's own JSON, which has a list of alerts. A custom payload can't be read."
+        raise Refusal("MISSING_FIELD", detail, "alerts")
+    if len(entries) > MAX_ALERTS:
+        raise TooLarge("TOO_LARGE", f"A group has at most {MAX_ALERTS:,} alerts.", "alerts")
+    alerts = [_alert(entry) for entry in entries if isinstance(entry, dict)]
+    return Group((*alerts, *_left_out(document)), skipped=len(entries) - len(alerts))
+
+
+def _alert(entry: dict[str, Any]) -> Alert:
+    labels, annotations = _pairs(entry.get("labels")), _pairs(entry.get("annotations"))
+    fingerprint, started = _text(entry.get("fingerprint")), _start(entry.get("startsAt"))
+    if not 0 < len(fingerprint) <= 64:
+        fingerprint = digest([fingerprint, sorted(labels.items())])[:16]
+    name = " on ".join(filter(None, [labels.get("alertname") or "An alert", labels.get("instance")]))
+    headline = annotations.pop("summary", "") or name
+    submission = submission_of(
+        priority=PRIORITIES.get(labels.get("severity", "").lower(), DEFAULT_PRIORITY),
+        key=f"{fingerprint}@{started}" if started else fingerprint,
+        title=_cut(one_line(headline), Item.MAX_TITLE),
+        text=_cut(_account(entry, headline, labels, annotations, started), Item.MAX_TEXT),
+        url=_text(entry.get("generatorURL")),
+    )
+    # An unknown status counts as firing, since a false alarm costs less than a lost one.
+    return Alert(submission, resolved=_text(entry.get("status")).lower() == "resolved", dated=bool(started))
+
+
+def _account(
+    entry: dict[str, Any], headline: str, labels: dict[str, str], annotations: dict[str, str], started: str
+) -> str:
+    description = annotations.pop("description", "")
+    facts = {**labels, **{f"value of {name}": value for name, value in _pairs(entry.get("values")).items()}}
+    facts |= {"firing since": re.sub(r"\.\d+", "", started)} if started else {}
+    notes = annotations | {name: link for key, name in _LINKS.items() if (link := _text(entry.get(key)))}
+    paragraphs = [
+        # The title holds it, unless it is too long.
+        headline if not description or len(headline) > Item.MAX_TITLE else "",
+        description,
+        # Indented as code, so that nothing in a label is read as Markdown.
+        "\n".join(f"    {one_line(f'{name}: {value}')}" for name, value in facts.items()),
+        "\n".join(f"{name}: {_linked(note)}" for name, note in notes.items()),
+    ]
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _left_out(document: dict[str, Any]) -> list[Alert]:
+    """A receiver with `max_alerts` drops the rest of a group, and the person should know."""
+    count = document.get("truncatedAlerts")
+    if not isinstance(count, int) or count < 1 or document.get("status") == "resolved":
+        return []
+    submission = submission_of(
+        priority=DEFAULT_PRIORITY,
+        key=f"truncated-{digest([_text(document.get('groupKey'))])[:16]}",
+        title="Some alerts were left out",
+        text=f"The sender left {count} out of a group. To get them all, use smaller groups.",
+        url=_text(document.get("externalURL")),
+    )
+    return [Alert(submission, resolved=False, dated=False)]
+
+
+def _start(value: object) -> str:
+    """One spelling for an instant, whatever the sender's zone. Empty if there is none."""
+    try:
+        return write_time(read_time(value, UTC, "startsAt"))
+    except Refusal:
+        return ""
+
+
+def _pairs(value: object) -> dict[str, str]:
+    pairs = value.items() if isinstance(value, dict) else ()
+    return {_text(name): text for name, each in pairs if (text := _text(each))}
+
+
+def _text(value: object) -> str:
+    text = "" if value is None else str(value)
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", _cut(text.strip(), _MAX_PART))
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def _linked(note: str) -> str:
+    return f"<{note}>" if re.fullmatch(r"https?://[^\s<>]+", note) else note

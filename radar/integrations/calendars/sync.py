@@ -1,0 +1,67 @@
+"""From a calendar's link or file to its stored intervals. The slow part runs outside any transaction."""
+
+from urllib.parse import urlsplit
+
+from django.utils import timezone
+
+from personal.models import Person
+from radar.integrations.addresses import check_url
+from radar.integrations.calendars.reader import read_calendar
+from radar.integrations.downloads import (
+    PATIENT,
+    WHILE_WAITING,
+    Download,
+    download,
+    download_if_changed,
+    failures_to,
+)
+from radar.models import Calendar
+from radar.rules.polling import Version, window
+from radar.services import calendars
+
+
+def add_link(*, person: Person, url: str, name: str = "") -> Calendar:
+    """Read it first, so that a bad link is refused while the person is there to mend it."""
+    url = check_url(url, allow_private=person.is_staff)
+    draft = calendars.draft_calendar(person=person, name=name or urlsplit(url).hostname or "", url=url)
+    expansion = _expand(draft, download(url, allow_private=person.is_staff, timeout=WHILE_WAITING))
+    return calendars.add_calendar(draft=draft, upload=None, expansion=expansion, now=timezone.now())
+
+
+def add_upload(*, person: Person, content: bytes, name: str) -> Calendar:
+    draft = calendars.draft_calendar(person=person, name=name)
+    expansion = _expand(draft, Download(content))
+    return calendars.add_calendar(draft=draft, upload=content, expansion=expansion, now=timezone.now())
+
+
+def sync_calendar(calendar: Calendar, *, timeout: float = PATIENT) -> None:
+    """Poll it once, unless another poll is under way."""
+    if not calendars.claim_calendar(calendar=calendar, now=timezone.now()):
+        return
+    with failures_to(
+        lambda fault: calendars.record_calendar_failure(calendar=calendar, fault=fault, now=timezone.now())
+    ):
+        changed = _changed(calendar, timeout)
+        expansion = _expand(calendar, changed) if changed else None
+        calendars.record_reading(calendar=calendar, expansion=expansion, now=timezone.now())
+
+
+def _changed(calendar: Calendar, timeout: float) -> Download | None:
+    if not calendar.url:
+        return Download(bytes(calendar.file.content))
+    # The file isn't kept, so a window that has moved needs all of it again.
+    known = calendar.version if calendar.read_until == window(timezone.now()).end else Version()
+    return download_if_changed(calendar.url, known, allow_private=calendar.person.is_staff, timeout=timeout)
+
+
+def _expand(calendar: Calendar, file: Download) -> calendars.Expansion:
+    span = window(timezone.now())
+    reading = read_calendar(
+        file.body,
+        zone=calendar.timezone,
+        start=span.start,
+        end=span.end,
+        tentative_is_busy=calendar.tentative_is_busy,
+        addresses=[calendar.email] if calendar.email else [],
+    )
+    return calendars.Expansion(reading.intervals, reading.faults, span.end, file.version)

@@ -1,0 +1,80 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from personal.forms.base import showing_refusals
+from personal.views.base import PersonRequest, cleaned, posted
+from radar.integrations.calendars.sync import add_link, add_upload, sync_calendar
+from radar.integrations.downloads import WHILE_WAITING
+from radar.integrations.forms import CalendarForm, WhatCountsForm
+from radar.models import Calendar
+from radar.queries.context import schedule_of
+from radar.queries.subscriptions import busy_stretches, calendars_of
+from radar.services import calendars
+
+STRETCHES_SHOWN = 4
+
+
+@sensitive_post_parameters("url")
+def calendar_list(request: PersonRequest) -> HttpResponse:
+    form = CalendarForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with showing_refusals(form):
+            _report(request, _add(request, **form.cleaned_data), "Added")
+            return redirect("calendars")
+    ahead = busy_stretches(request.user, timezone.now())
+    counts = {"tentative_is_busy": schedule_of(request.user).tentative_is_busy, "email": request.user.email}
+    context = {
+        "calendars": [
+            (each, ahead.get(each.pk, [])[:STRETCHES_SHOWN]) for each in calendars_of(request.user)
+        ],
+        "form": form,
+        "what_counts": WhatCountsForm(initial=counts),
+    }
+    return render(request, "radar/calendars.html", context)
+
+
+@require_POST
+def what_counts(request: PersonRequest) -> HttpResponse:
+    calendars.set_what_counts(by=request.user, **cleaned(WhatCountsForm(request.POST)))
+    messages.success(request, "Saved. Your calendars follow in a moment.")
+    return redirect("calendars")
+
+
+@require_POST
+def sync(request: PersonRequest, pk: int) -> HttpResponse:
+    sync_calendar(get_object_or_404(calendars_of(request.user), pk=pk), timeout=WHILE_WAITING)
+    calendar = get_object_or_404(calendars_of(request.user), pk=pk)
+    if calendar.leased_until:
+        messages.info(request, f"{calendar} is being read already. Look again in a moment.")
+    else:
+        _report(request, calendar, "Synced")
+    return redirect("calendars")
+
+
+@require_POST
+def remove(request: PersonRequest, pk: int) -> HttpResponse:
+    calendar = get_object_or_404(calendars_of(request.user), pk=pk)
+    calendars.remove_calendar(calendar=calendar, by=request.user, now=timezone.now())
+    messages.success(request, f"Removed {calendar}.")
+    return redirect("calendars")
+
+
+def _add(request: PersonRequest, *, url: str, file: Any, name: str) -> Calendar:
+    if file:
+        return add_upload(person=request.user, content=file.read(), name=name or file.name)
+    return add_link(person=request.user, url=url, name=name)
+
+
+def _report(request: PersonRequest, calendar: Calendar, done: str) -> None:
+    if calendar.fault:
+        messages.error(request, f"{calendar} couldn't be read. {calendar.fault}")
+    elif calendar.unread:
+        messages.warning(request, f"{done} {calendar}, but part of it can't be read.")
+    else:
+        messages.success(request, f"{done} {calendar}.")

@@ -1,0 +1,80 @@
+"""From a feed's address to items. The slow part runs outside any transaction."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from personal.models import Person
+from personal.rules.refusal import Refusal
+from personal.rules.times import YEARS
+from radar.integrations.addresses import check_url
+from radar.integrations.downloads import (
+    PATIENT,
+    WHILE_WAITING,
+    Download,
+    download,
+    download_if_changed,
+    failures_to,
+)
+from radar.integrations.feeds.entries import Entry
+from radar.integrations.feeds.reader import read_news, read_subscriptions
+from radar.models import Feed
+from radar.rules.submissions import MAX_BATCH, Submission
+from radar.services import feeds, polling
+
+
+def add_link(*, person: Person, url: str, scope: str, evidence_standing: str) -> Feed:
+    """Read it first, so that a bad address is refused while the person is there to mend it."""
+    url = check_url(url, allow_private=person.is_staff)
+    feeds.check_new_feed(person=person, url=url)
+    title, backlog = _read(download(url, allow_private=person.is_staff, timeout=WHILE_WAITING), marks=[])
+    return feeds.add_feed(
+        person=person,
+        url=url,
+        title=title,
+        scope=scope,
+        evidence_standing=evidence_standing,
+        backlog=backlog,
+        now=timezone.now(),
+    )
+
+
+def import_opml(*, person: Person, content: bytes, scope: str, evidence_standing: str) -> feeds.Imported:
+    listed = [(each.title, each.url) for each in read_subscriptions(content)]
+    if not listed:
+        raise Refusal("NO_FEEDS", "That OPML file lists no feeds. Export it again from your feed reader.")
+    return feeds.import_feeds(
+        person=person, listed=listed, scope=scope, evidence_standing=evidence_standing, now=timezone.now()
+    )
+
+
+def sync_feed(feed: Feed, *, timeout: float = PATIENT) -> None:
+    """Poll it once, unless another poll is under way."""
+    if not polling.claim(polled=feed, now=timezone.now()):
+        return
+    with failures_to(lambda fault: feeds.record_feed_failure(feed=feed, fault=fault, now=timezone.now())):
+        file = download_if_changed(
+            feed.url, feed.version, allow_private=feed.person.is_staff, timeout=timeout
+        )
+        batch = _read(file, feed.seen.marks)[1] if file else None
+        feeds.record_batch(feed=feed, batch=batch, now=timezone.now())
+
+
+def _read(file: Download, marks: Sequence[str]) -> tuple[str, feeds.Batch]:
+    # One batch at a time keeps the transaction short, however long the feed is.
+    news = read_news(
+        file.body, base_url=file.url, content_type=file.content_type, marks=marks, limit=MAX_BATCH
+    )
+    # Feeds put their newest entry first.
+    submissions = [_submission(entry) for entry in reversed(news.entries)]
+    return news.title, feeds.Batch(submissions, news.marks, news.more, file.version)
+
+
+def _submission(entry: Entry) -> Submission:
+    at = entry.published_at
+    return Submission(
+        text=entry.text,
+        title=entry.title,
+        url=entry.url or "",
+        published_at=at if at and at.year in YEARS else None,
+    )

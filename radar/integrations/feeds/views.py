@@ -1,0 +1,87 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from personal.forms.base import showing_refusals
+from personal.views.base import PersonRequest, back, page_of, posted
+from radar.integrations.downloads import WHILE_WAITING
+from radar.integrations.feeds.sync import add_link, import_opml, sync_feed
+from radar.integrations.forms import FeedForm, NewFeedsForm
+from radar.queries.subscriptions import feeds_of
+from radar.services import feeds
+
+REFUSALS_SHOWN = 10
+
+
+@sensitive_post_parameters("url")
+def feed_list(request: PersonRequest) -> HttpResponse:
+    form = NewFeedsForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with showing_refusals(form):
+            _add(request, **form.cleaned_data)
+            return redirect("feeds")
+    return render(
+        request, "radar/feeds.html", {"form": form, "page": page_of(request, feeds_of(request.user))}
+    )
+
+
+def feed_page(request: PersonRequest, pk: int) -> HttpResponse:
+    feed = get_object_or_404(feeds_of(request.user), pk=pk)
+    stored = {
+        "name": feed.source.name,
+        "scope": feed.source.scope,
+        "evidence_standing": feed.evidence_standing,
+    }
+    form = FeedForm(posted(request), initial=stored)
+    if form.is_valid():
+        with showing_refusals(form):
+            feeds.change_feed(feed=feed, **form.cleaned_data, now=timezone.now())
+            messages.success(request, f"Saved {feed}. This applies to its entries from now on.")
+            return redirect("feeds")
+    return render(request, "radar/feed.html", {"form": form, "feed": feed, "name": stored["name"]})
+
+
+@require_POST
+def sync(request: PersonRequest, pk: int) -> HttpResponse:
+    sync_feed(get_object_or_404(feeds_of(request.user), pk=pk), timeout=WHILE_WAITING)
+    feed = get_object_or_404(feeds_of(request.user), pk=pk)
+    if feed.leased_until:
+        messages.info(request, f"{feed} is being read already. Look again in a moment.")
+    elif feed.fault:
+        messages.error(request, f"{feed} couldn't be read. {feed.fault}")
+    else:
+        messages.success(request, f"Synced {feed}.")
+    return back(request, "feeds")
+
+
+@require_POST
+def remove(request: PersonRequest, pk: int) -> HttpResponse:
+    feed = get_object_or_404(feeds_of(request.user), pk=pk)
+    feeds.remove_feed(feed=feed, now=timezone.now())
+    messages.success(request, f"Removed {feed}.")
+    return redirect("feeds")
+
+
+def _add(request: PersonRequest, *, url: str, file: Any, **terms: str) -> None:
+    if file:
+        _report(request, import_opml(person=request.user, content=file.read(), **terms))
+    else:
+        feed = add_link(person=request.user, url=url, **terms)
+        messages.success(request, f"Added {feed}. The entries that it has now won't ask for your attention.")
+
+
+def _report(request: PersonRequest, imported: feeds.Imported) -> None:
+    said = f"Added {imported.added} feed{pluralize(imported.added)}."
+    if imported.known:
+        said += f" Skipped {imported.known} that you have already, or that the file repeats."
+    messages.success(request, said)
+    for place, title, reason in imported.refused[:REFUSALS_SHOWN]:
+        messages.warning(request, f"Left out feed {place}{f', {title}' if title else ''}. {reason}")
+    if (others := len(imported.refused) - REFUSALS_SHOWN) > 0:
+        messages.warning(request, f"Left out {others} more whose address can't be used.")

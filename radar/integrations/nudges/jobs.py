@@ -1,0 +1,25 @@
+from django.utils import timezone
+
+from personal.rules.refusal import Refusal
+from radar.integrations.nudges import notify
+from radar.models import Channel
+from radar.queries.nudges import nudge_link
+from radar.services.nudges import claim_nudge, record_failure, record_nudge
+
+
+def send_nudge(channel: Channel) -> None:
+    claim = claim_nudge(channel=channel, now=timezone.now())
+    if claim is None:
+        return
+    try:
+        notify.send(
+            claim.channel.url,
+            title=claim.message.title,
+            lines=claim.message.lines,
+            link=nudge_link(),
+            allow_private=claim.channel.person.is_staff,
+        )
+    except Refusal as refusal:
+        record_failure(claim=claim, fault=refusal.detail, now=timezone.now())
+    else:
+        record_nudge(claim=claim, now=timezone.now())

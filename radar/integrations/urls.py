@@ -1,0 +1,31 @@
+from django.urls import path, re_path
+
+from radar.integrations import alertmanager, ntfy
+from radar.integrations.calendars import views as calendars
+from radar.integrations.feeds import views as feeds
+from radar.integrations.nudges import views as channels
+
+_TOPIC = "^ntfy/(?P<topic>[^/]+)"
+_SEQUENCE = f"{_TOPIC}/(?P<sequence_id>[^/]+)"
+
+urlpatterns = [
+    path("settings/calendars/", calendars.calendar_list, name="calendars"),
+    path("settings/calendars/what-counts/", calendars.what_counts, name="what-counts"),
+    path("settings/calendars/<int:pk>/sync/", calendars.sync, name="sync-calendar"),
+    path("settings/calendars/<int:pk>/remove/", calendars.remove, name="remove-calendar"),
+    path("feeds/", feeds.feed_list, name="feeds"),
+    path("feeds/<int:pk>/", feeds.feed_page, name="feed"),
+    path("feeds/<int:pk>/sync/", feeds.sync, name="sync-feed"),
+    path("feeds/<int:pk>/remove/", feeds.remove, name="remove-feed"),
+    path("settings/nudges/", channels.channel_list, name="channels"),
+    path("settings/nudges/<int:pk>/test/", channels.send_test, name="test-channel"),
+    path("settings/nudges/<int:pk>/counts-only/", channels.set_counts_only, name="channel-counts-only"),
+    path("settings/nudges/<int:pk>/remove/", channels.remove, name="remove-channel"),
+    # The last slash is optional, since a sender wouldn't follow a redirect with its body.
+    re_path("^hooks/alertmanager/?$", alertmanager.Alerts.as_view()),
+    re_path("^ntfy/?$", ntfy.PublishJson.as_view()),
+    re_path(f"{_TOPIC}/?$", ntfy.Publish.as_view()),
+    re_path(f"{_SEQUENCE}/?$", ntfy.Sequence.as_view()),
+    re_path(f"{_SEQUENCE}/(?P<act>clear|read|delete)/?$", ntfy.Withdraw.as_view()),
+    re_path("^ntfy/", ntfy.NoSuchRoute.as_view()),
+]

@@ -1,1 +1,0 @@
-"""Everything that leaves the server: fetching a URL and sending to a channel. No Django, no database."""

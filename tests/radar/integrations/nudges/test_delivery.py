@@ -1,0 +1,94 @@
+"""What each service is sent, with a loopback server standing in for the hosted ones."""
+
+import json
+import socket
+
+import pytest
+
+from personal.rules.refusal import Refusal
+from radar.integrations.nudges.channels import open_channel
+from radar.integrations.nudges.delivery import deliver, guard
+from tests.loopback import closed_port, http_server, mail_server
+
+LINK = "https://tactful.example/inbox"
+HOSTILE = "@everyone @room <!channel> <@U1> <i>x</i> **x** :smile: https://evil.example\r\nBcc: x"
+ACTIVE = ["@everyone", "@room", "<!channel", "<@U1", "<i>", "**x", ":smile:", "https://evil"]
+SLACK = "slack://T1JJ3T3L2/A1BRTD4JD/TIiajkdnlazkcOXrIdevi7FQ"
+
+# A URL, the attribute that holds a hosted service's address, and the answer that means success.
+SERVICES = {
+    "slack": (SLACK, "webhook_url", "ok"),
+    "slack blocks": (f"{SLACK}?blocks=yes&format=markdown", "webhook_url", "ok"),
+    "telegram": ("tgram://123456789:abcdefg_hijklmnop/100?preview=yes", "notify_url", "{}"),
+    "discord": (f"discord://{'1' * 18}/{'t' * 64}?format=markdown&overflow=split", "notify_url", "{}"),
+    "matrix": ("matrix://me:token@{address}?mode=matrix&format=html", None, "{}"),
+    "mattermost": ("mmost://{address}/token", None, "ok"),
+    "json": ("json://{address}?emojis=yes", None, ""),
+}
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    real = socket.getaddrinfo
+
+    def look_up(host, *args, **kwargs):
+        assert host == "127.0.0.1"
+        return real(host, *args, **kwargs)
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    monkeypatch.setenv("no_proxy", "*")
+
+
+def payload(name, lines):
+    url, attribute, reply = SERVICES[name]
+    with http_server() as server:
+        server.serve(reply)
+        service = open_channel(url.format(address=server.address), allow_private=True)
+        if attribute:
+            assert getattr(service, attribute).startswith("https://")
+            setattr(service, attribute, server.url("/"))
+        deliver(service, title="2 items", lines=lines, link=LINK)
+    (request,) = server.requests
+    return json.dumps(request.json(), ensure_ascii=False)
+
+
+@pytest.mark.parametrize("name", SERVICES)
+def test_a_senders_text_stays_text(name):
+    sent = payload(name, ["Build 12 passed (main)", HOSTILE])
+    assert [active for active in ACTIVE if active in sent] == []
+    assert all(text in sent for text in ("2 items", "Build 12 passed (main)", "everyone", LINK))
+
+
+@pytest.mark.parametrize("name", ["discord", "telegram"])
+def test_a_long_release_is_still_one_message(name):
+    sent = payload(name, ["x" * 300] * 100)
+    assert " more" in sent
+    assert LINK in sent
+
+
+def test_telegram_previews_no_link():
+    assert '"disable_web_page_preview": true' in payload("telegram", ["example.com"])
+
+
+def test_a_mail_is_plain_text_with_no_added_header():
+    with mail_server() as server:
+        url = f"mailto://{server.address}?from=a@example.com&to=b@example.com&format=html"
+        deliver(open_channel(url, allow_private=True), title="Café\r\nBcc: c", lines=[HOSTILE], link=LINK)
+    (mail,) = server.messages
+    assert (mail["Subject"], mail["Bcc"], mail.get_content_type()) == ("Café Bcc: c", None, "text/plain")
+    assert mail.get_content().splitlines()[1:] == [LINK]
+
+
+@pytest.mark.parametrize("url", ["json://{}", "ntfy://{}/topic", "mailto://{}?from=a@example.com"])
+def test_a_server_that_is_down_is_named(url):
+    with closed_port() as port:
+        service = open_channel(url.format(f"127.0.0.1:{port}"), allow_private=True)
+        with pytest.raises(Refusal, match="refused the connection"):
+            deliver(service, title="a", lines=[], link=LINK)
+
+
+@pytest.mark.parametrize("address", [("10.0.0.1", 25), ("::1", 80, 0, 0), ("a.example", 80), "/a/socket"])
+def test_the_guard_passes_only_public_numeric_addresses(address):
+    guard("socket.connect", (None, ("8.8.8.8", 443)))
+    with pytest.raises(Refusal, match="private"):
+        guard("socket.connect", (None, address))

@@ -1,0 +1,174 @@
+import gzip
+import logging
+import socket
+import ssl
+import subprocess
+import sys
+import traceback
+
+import pytest
+
+from personal.rules.refusal import Refusal
+from radar.integrations import addresses
+from radar.integrations.fetch import MAX_BYTES, Fetched, fetch
+from tests.loopback import closed_port, http_server
+from tests.needs import ROOT, program
+
+LOGIN = "Basic bWU6cEBzcw=="  # me:p@ss
+
+
+@pytest.fixture
+def server():
+    with http_server() as server:
+        yield server
+
+
+@pytest.fixture
+def names(monkeypatch):
+    """Stands in for DNS: each look-up of a name takes the next of its addresses."""
+    answers, real = {}, socket.getaddrinfo
+
+    def look_up(host, port, *args, **kwargs):
+        address = answers[host].pop(0) if answers.get(host) else host
+        return real(address, port, type=socket.SOCK_STREAM, flags=socket.AI_NUMERICHOST)
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    return answers
+
+
+@pytest.fixture
+def refusal(caplog):
+    """Fetch a secret URL that must fail, and see that neither the refusal nor a log gives it away."""
+    caplog.set_level(logging.DEBUG)
+
+    def attempt(address, *, scheme="http", allow_private=True, **options):
+        url = f"{scheme}://me:SECRET@{address}/SECRET?key=SECRET"
+        with pytest.raises(Refusal) as refused:
+            fetch(url, allow_private=allow_private, **options)
+        assert "SECRET" not in "".join(traceback.format_exception(refused.value)) + caplog.text
+        return refused.value
+
+    return attempt
+
+
+@pytest.fixture
+def tls(tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    options = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=DNS:calendar.example"
+    command = [program("openssl"), *options.split(), "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    with http_server(tls=context) as server:
+        yield server, str(certificate)
+
+
+def test_a_second_fetch_is_conditional(server):
+    date = "Mon, 05 Jan 2026 09:00:00 GMT"
+    headers = {"Content-Type": "text/calendar", "Content-Encoding": "gzip", "Last-Modified": date}
+    server.serve(gzip.compress(b"day"), etag='"1"', headers=headers)
+    url = server.url("/a?b=c")
+    assert fetch(url, allow_private=True) == Fetched(b"day", url, '"1"', date, "text/calendar")
+    assert fetch(url, allow_private=True, etag='"1"', last_modified=date) is None
+    assert server.requests[1].headers["If-Modified-Since"] == date
+
+
+def test_a_login_follows_a_redirect_only_on_its_own_server(server):
+    with http_server() as other:
+        server.redirect("/moved", path="/")
+        server.redirect(other.url("/final"), path="/moved")
+        fetched = fetch(f"http://me:p%40ss@{server.address}/", allow_private=True)
+    assert [request.headers["Authorization"] for request in server.requests] == [LOGIN, LOGIN]
+    assert other.requests[0].headers["Authorization"] is None
+    assert fetched.url == other.url("/final")
+
+
+def test_the_final_url_has_no_login(server):
+    assert fetch(f"http://me:pw@{server.address}/a", allow_private=True).url == server.url("/a")
+
+
+def test_webcal_is_https_checked_against_the_name(tls, names, monkeypatch, refusal):
+    server, certificate = tls
+    server.serve("day")
+    names.update({"calendar.example": ["127.0.0.1"] * 3, "other.example": ["127.0.0.1"]})
+    address = f"calendar.example:{server.port}"
+    assert "certificate" in refusal(address, scheme="webcal").detail
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", certificate)
+    assert fetch(f"webcal://{address}/", allow_private=True).body == b"day"
+    assert "certificate" in refusal(f"other.example:{server.port}", scheme="webcal").detail
+    server.drip()
+    assert refusal(address, scheme="webcal", timeout=0.5).code == "TIMED_OUT"
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "calendar.example"])
+def test_a_private_address_gets_no_connection(server, names, refusal, host):
+    names["calendar.example"] = ["127.0.0.1"]
+    assert refusal(f"{host}:{server.port}", allow_private=False).code == "PRIVATE_ADDRESS"
+    assert server.connections == 0
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "inside.example"])
+def test_each_redirect_is_checked(server, names, refusal, monkeypatch, host):
+    # Our own server counts as public until it has been reached.
+    monkeypatch.setattr(addresses, "is_public", lambda address: not server.requests)
+    names["inside.example"] = ["127.0.0.1"]
+    with http_server() as inside:
+        server.redirect(f"http://{host}:{inside.port}/")
+        assert refusal(server.address, allow_private=False).code == "PRIVATE_ADDRESS"
+    assert (server.connections, inside.connections) == (1, 0)
+
+
+def test_the_address_that_was_checked_is_the_one_used(server, names, monkeypatch):
+    monkeypatch.setattr(addresses, "is_public", lambda address: address == "127.0.0.1")
+    names["rebound.example"] = ["127.0.0.1", "a second answer"]
+    fetch(f"http://rebound.example:{server.port}/", allow_private=False)
+    assert names["rebound.example"] == ["a second answer"]
+    assert server.requests[0].headers["Host"] == f"rebound.example:{server.port}"
+
+
+FAULTS = {
+    "gone": (lambda server: server.fail(404), "HTTP 404"),
+    "down": (lambda server: server.fail(503), "HTTP 503"),
+    "304 unasked": (lambda server: server.fail(304), "HTTP 304"),
+    "loop": (lambda server: server.redirect("/SECRET"), "more than 5 times"),
+    "to a file": (lambda server: server.redirect("file:///SECRET"), "no valid web address"),
+    "not HTTP": (lambda server: server.raw(b"SECRET\r\n"), "made no sense"),
+    "cut short": (lambda server: server.serve("da", headers={"Content-Length": 3}), "broke off"),
+    "odd header": (lambda server: server.raw(b"HTTP/1.0 500 No\r\nodd\r\n\r\n"), "HTTP 500"),
+    "bad gzip": (lambda server: server.serve("day", headers={"Content-Encoding": "gzip"}), "damaged"),
+    "too large": (lambda server: server.serve(headers={"Content-Length": MAX_BYTES + 1}), "20 MB"),
+}
+
+
+@pytest.mark.parametrize(("script", "cause"), FAULTS.values(), ids=FAULTS)
+def test_a_fault_is_named(server, refusal, script, cause):
+    script(server)
+    assert cause in refusal(server.address).detail
+
+
+def test_an_absent_server_is_named(refusal, names):
+    with closed_port() as port:
+        assert "refused the connection" in refusal(f"127.0.0.1:{port}").detail
+    assert "name wasn't found" in refusal("nowhere.example").detail
+
+
+def test_the_size_limit_counts_decompressed_bytes(server, refusal):
+    server.serve(gzip.compress(bytes(MAX_BYTES), 1), headers={"Content-Encoding": "gzip"})
+    assert len(fetch(server.url(), allow_private=True).body) == MAX_BYTES
+    server.serve(gzip.compress(bytes(MAX_BYTES + 1), 1), headers={"Content-Encoding": "gzip"})
+    assert refusal(server.address).code == "TOO_LARGE"
+
+
+@pytest.mark.parametrize("start", [None, b"HTTP/1.0 200 OK\r\nSlow: ", b"HTTP/1.0 200 OK\r\n\r\n"])
+def test_a_server_that_hangs_or_drips_is_cut_off(server, refusal, start):
+    server.drip(start) if start else server.hang()
+    assert refusal(server.address, timeout=0.2).code == "TIMED_OUT"
+
+
+def test_the_large_libraries_are_not_loaded_until_used():
+    script = (
+        "import sys, radar.integrations.fetch, radar.integrations.nudges.notify, "
+        "radar.integrations.feeds.reader;"
+        "print({'apprise', 'feedparser', 'listparser', 'requests', 'urllib3', 'django'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).strip() == "set()"

@@ -1,0 +1,37 @@
+"""The real server and its clock, with a calendar and a feed on this machine."""
+
+from datetime import UTC, datetime, timedelta
+
+from tests.radar.integrations.calendars.ical_files import calendar, event
+from tests.radar.integrations.files import entry, opml, rss
+from tests.server import wait_for
+
+
+def post(session, path, files=None, **data):
+    assert session.post(path, data, files=files, allow_redirects=False, timeout=60).status_code == 302
+
+
+def test_a_calendar_that_hangs_delays_neither_a_release_nor_a_feed(server, site):
+    agent = server.add_source("agent", "model", "--allow", "submit,read")
+    page, session = f"{server.url}/settings/calendars/", server.signed_in()
+    site.serve(calendar(), path="/slow")
+    post(session, page, url=site.url("/slow"))
+    site.hang(path="/slow")
+    try:
+        post(session, f"{page}what-counts/", email="ada@example.org")
+        wait_for(lambda: len(site.requests) == 2, "the clock to fetch the calendar")
+
+        ends = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=8)
+        meeting = event(f"DTSTART:{ends - timedelta(hours=1):%Y%m%dT%H%M%SZ}", "DURATION:PT1H")
+        post(session, page, files={"file": calendar(meeting)})
+        held = agent.post("items/", text="Ready for review.", acts_within="10m")
+        assert held["mode"] == "QUEUE"
+
+        site.serve(rss(entry("Hello")), path="/feed")
+        listed = {"file": opml(("News", site.url("/feed")))}
+        post(session, f"{server.url}/feeds/", files=listed, scope="feeds", evidence_standing="unknown")
+        wait_for(lambda: "Hello" in [item["title"] for item in agent.get("items/")["results"]], "the entry")
+        wait_for(lambda: agent.get(f"items/{held['id']}/")["mode"] == "NOW", "the release")
+        assert "too long" not in session.get(page, timeout=30).text, "the fetch should still be hanging"
+    finally:
+        site.stopping.set()
