@@ -1,4 +1,4 @@
-"""Settings come from the environment; docs/commands.md lists the variables."""
+"""Settings come from the environment; docs/reference/commands.md lists the variables."""
 
 from datetime import timedelta
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Make the README's picture, docs/inbox.png, from the demo.
+"""Make the README's picture, docs/pictures/inbox.png, from the demo.
 
 python -m tests.browser.screenshot
 """
@@ -22,7 +22,7 @@ def main():
     from tests.needs import ROOT
     from tests.server import free_port, wait_for
 
-    port, picture = free_port(), ROOT / "docs" / "inbox.png"
+    port, picture = free_port(), ROOT / "docs" / "pictures" / "inbox.png"
     del os.environ["DJANGO_SETTINGS_MODULE"]
     command = [sys.executable, ROOT / "manage.py", "demo", "--serve", "--meeting-ended", "--port", str(port)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as demo:

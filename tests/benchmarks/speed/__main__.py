@@ -1,4 +1,4 @@
-"""`make bench`: prints the table in docs/speed.md. Name benchmarks to run only those."""
+"""`make bench`: prints the table in docs/measurements.md. Name benchmarks to run only those."""
 
 import os
 import sys

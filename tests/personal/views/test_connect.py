@@ -44,7 +44,7 @@ def test_they_use_the_address_at_which_tactful_is_reached(pages, monitor, settin
 
 
 def test_the_docs_hold_the_same_recipes(pages, agent, monitor):
-    docs = (ROOT / "docs" / "connect.md").read_text()
+    docs = "".join(guide.read_text() for guide in (ROOT / "docs" / "guides").glob("*.md"))
     for sender in (agent, monitor):
         for recipe in recipes_on(pages.text(f"/sources/{sender.source.pk}/")).values():
             assert recipe in docs
