@@ -11,8 +11,8 @@ from django.apps import apps
 from django.db import DEFAULT_DB_ALIAS, connections
 from simple_history.models import HistoricalChanges
 
-from personal.models.edits import MarkedWhenEdited
-from personal.models.integrity import Revised, Unchanging
+from personal.models.edits import FlaggedWhenEdited
+from personal.models.integrity import AppendOnly, Revised
 
 _REFUSAL = "Revisions and receipts are never changed."
 _REFUSE = {
@@ -41,7 +41,7 @@ _LIST = {
 
 
 def guarded_tables() -> list[str]:
-    guarded = (Unchanging, HistoricalChanges)
+    guarded = (AppendOnly, HistoricalChanges)
     return [model._meta.db_table for model in apps.get_models() if issubclass(model, guarded)]
 
 
@@ -50,7 +50,7 @@ def _wanted(vendor: str) -> Iterator[tuple[str, str, str]]:
     for table in guarded_tables():
         yield table, f"{table}_unchanging", _REFUSE[vendor].format(table=table)
     for model in apps.get_models():
-        if issubclass(model, MarkedWhenEdited):
+        if issubclass(model, FlaggedWhenEdited):
             table = model._meta.db_table
             own_write = _NEXT_REVISION if issubclass(model, Revised) else _ERASURE
             yield table, f"{table}_marking", _MARK[vendor].format(table=table, own_write=own_write)

@@ -21,10 +21,10 @@ from radar.integrations.calendars.sync import sync_calendar
 from radar.integrations.feeds.sync import sync_feed
 from radar.integrations.nudges.jobs import send_nudge
 from radar.models import Heartbeat
-from radar.queries.clock import people_behind
+from radar.queries.clock import people_to_catch_up
 from radar.queries.nudges import channels_to_look_at
 from radar.queries.subscriptions import calendars_to_poll, feeds_to_poll
-from radar.services.clocks import beat, stop_beating
+from radar.services.clocks import record_heartbeat, remove_heartbeat
 from radar.services.events import advance
 
 logger = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ class Clock:
         """Catch up everyone who is behind. One person's fault never holds up another."""
         now = timezone.now()
         self._put_off = {pk: until for pk, until in self._put_off.items() if until > now}
-        behind = [pk for pk in people_behind(now) if pk not in self._put_off]
+        behind = [pk for pk in people_to_catch_up(now) if pk not in self._put_off]
         for person in Person.objects.filter(pk__in=behind) if behind else ():
             try:
                 advance(person=person, now=timezone.now(), wait=False)
@@ -57,7 +57,7 @@ class Clock:
                 logger.exception("The clock couldn't catch up person %s, and will try again.", person.pk)
                 self._put_off[person.pk] = now + PUT_OFF_FOR
         if self._beat_at is None or abs(now - self._beat_at) >= Heartbeat.EVERY:
-            beat(clock=self.name, now=now)
+            record_heartbeat(clock=self.name, now=now)
             self._beat_at = now
 
 
@@ -81,7 +81,7 @@ def running() -> Iterator[None]:
             thread.join()
         dispatcher.finish()
         close_old_connections()
-        stop_beating(clock=clock.name)
+        remove_heartbeat(clock=clock.name)
 
 
 def _repeat(step: Callable[[], None], every: timedelta, stop: threading.Event) -> None:

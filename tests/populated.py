@@ -40,7 +40,7 @@ def declare(person, text, **fields):
     now, fields = timezone.now(), {"kind": "standing", "scope": "*", **fields}
     number = next_number(Declaration, person)
     rule = Declaration(person=person, number=number, text=text, declared_at=now, **fields)
-    rule.digest = rule.digest_of_words()
+    rule.digest = rule.compute_digest()
     write_revisions([rule], trigger="declared", by=person, now=now)
     return rule
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from django.db import InterfaceError, OperationalError, close_old_connections
 
-from personal.api.base import Unavailable, let_in
+from personal.api.base import Unavailable, authenticate_token
 from personal.models import Source
 from personal.rules.refusal import NotAllowed, Refusal, TooMany
 
@@ -28,7 +28,7 @@ class Caller:
     @classmethod
     async def with_token(cls, token: str, threads: Executor) -> "Caller":
         try:
-            source = await _in_thread(threads, lambda: let_in(token))
+            source = await _in_thread(threads, lambda: authenticate_token(token))
         except (TooMany, Unavailable) as refusal:
             return cls(threads, refusal)
         if not source.is_model:

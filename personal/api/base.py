@@ -25,7 +25,7 @@ from personal.models import Source
 from personal.queries.paging import page_after
 from personal.queries.sources import source_with_token
 from personal.rules.refusal import Conflict, NotAllowed, NotFound, Refusal, TooLarge, TooMany
-from personal.services.sources import note_seen
+from personal.services.sources import update_last_seen
 
 logger = logging.getLogger(__name__)
 
@@ -55,13 +55,13 @@ STATUSES = {
 }
 
 
-def let_in(token: str) -> Source:
+def authenticate_token(token: str) -> Source:
     """The source whose token this is, with the request counted against its rate limit."""
     source = source_with_token(token.strip())
     if source is None:
         raise Unauthenticated
     count_request(source)
-    note_seen(source=source, now=timezone.now())
+    update_last_seen(source=source, now=timezone.now())
     return source
 
 
@@ -85,7 +85,7 @@ def parse_json(body: bytes) -> Any:
 class BearerToken(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, Source]:
         scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-        return None, let_in(token if scheme.lower() == "bearer" else "")
+        return None, authenticate_token(token if scheme.lower() == "bearer" else "")
 
 
 class BearerTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

@@ -6,9 +6,11 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.functional import cached_property
 
-from personal.models.edits import MarkedWhenEdited, index_of_edits
-from personal.models.integrity import Revised, Revisions, Worded
+from personal.former_names import keep_former_names
+from personal.models.edits import FlaggedWhenEdited, index_of_edits
+from personal.models.integrity import ErasableText, Revised, Revisions
 from personal.models.observations import Observation
 from personal.models.people import Person
 from personal.models.sources import Source
@@ -21,7 +23,7 @@ def citation_digest(evidence: Iterable[Observation]) -> str:
     return checksums.digest(sorted(observation.pk for observation in evidence))
 
 
-class Belief(Revised, Worded, MarkedWhenEdited):
+class Belief(Revised, ErasableText, FlaggedWhenEdited):
     """A proposal about what evidence might mean. It acts only while it is both valid and authorised."""
 
     class Kind(models.TextChoices):
@@ -53,9 +55,9 @@ class Belief(Revised, Worded, MarkedWhenEdited):
     MAX_CITED = 50
     UNBLOCKED = "unblocked"
 
-    WORDS = ("proposition", "basis")
-    ERASED_WITH_WORDS = ("fingerprint",)
-    SEALED = {
+    TEXT_FIELDS = ("proposition", "basis")
+    ERASED_WITH_TEXT = ("fingerprint",)
+    CHECKSUM_FIELDS = {
         "1": (
             *("person_id", "source_id", "number", "kind", "digest", "citation_digest"),
             *("supported_scope", "applied_scope", "confidence", "consequence", "depth", "valid_until"),
@@ -84,10 +86,9 @@ class Belief(Revised, Worded, MarkedWhenEdited):
     approved_until = models.DateTimeField(null=True, blank=True)
     proposed_at = models.DateTimeField()
 
-    # Set by code that has already read what it cites.
-    evidence_in_hand: list[Observation] | None = None
-
-    history = Revisions(excluded_fields=[*WORDS, *ERASED_WITH_WORDS, "salt", "proposed_at", "edited_outside"])
+    history = Revisions(
+        excluded_fields=[*TEXT_FIELDS, *ERASED_WITH_TEXT, "salt", "proposed_at", "edited_outside"]
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["person", "number"], name="belief_number_once")]
@@ -108,7 +109,7 @@ class Belief(Revised, Worded, MarkedWhenEdited):
         return reverse("belief", args=[self.number])
 
     def refresh_from_db(self, *args: Any, **options: Any) -> None:
-        self.evidence_in_hand = None
+        vars(self).pop("cited", None)
         super().refresh_from_db(*args, **options)
 
     @property
@@ -125,18 +126,18 @@ class Belief(Revised, Worded, MarkedWhenEdited):
         return self.erased_at is None and self.standing in (self.Standing.PROPOSED, self.Standing.APPROVED)
 
     @property
-    def goes_alone(self) -> bool:
+    def needs_own_review(self) -> bool:
         """It is never settled by ticking it among others."""
         return self.consequence == self.Consequence.HIGH or not self.intact
 
-    @property
+    @cached_property
     def cited(self) -> list[Observation]:
-        return list(self.evidence.all()) if self.evidence_in_hand is None else self.evidence_in_hand
+        return list(self.evidence.all())
 
     @property
     def intact(self) -> bool:
         cites_the_same = self.citation_digest == citation_digest(self.cited)
-        return cites_the_same and self.checksum_holds(self) and self.words_hold()
+        return cites_the_same and self.checksum_holds(self) and self.text_matches_digest()
 
     @property
     def claim(self) -> validity.Claim:
@@ -194,3 +195,6 @@ class Block(models.Model):
 
     def __str__(self) -> str:
         return f"Block of {self.belief} in {self.scope}"
+
+
+keep_former_names(__name__)

@@ -5,13 +5,13 @@ from django.db.models import Q
 from django.urls import reverse
 
 from personal.models.beliefs import Belief
-from personal.models.edits import MarkedWhenEdited, index_of_edits
-from personal.models.integrity import Revised, Revisions, Worded
+from personal.models.edits import FlaggedWhenEdited, index_of_edits
+from personal.models.integrity import ErasableText, Revised, Revisions
 from personal.models.people import Person
 from personal.rules import precedence, scopes, statements
 
 
-class Declaration(Revised, Worded, MarkedWhenEdited):
+class Declaration(Revised, ErasableText, FlaggedWhenEdited):
     """A rule in the person's own words. Editing one writes its successor."""
 
     class Kind(models.TextChoices):
@@ -22,8 +22,8 @@ class Declaration(Revised, Worded, MarkedWhenEdited):
 
     MAX_TEXT = statements.MAX_TEXT
 
-    WORDS = ("text",)
-    SEALED = {
+    TEXT_FIELDS = ("text",)
+    CHECKSUM_FIELDS = {
         "1": (
             *("person_id", "number", "kind", "digest", "scope", "depth", "ends_at"),
             *("replaces_id", "adopted_from_id", "retired_at", "erased_at", *Revised.CHAIN),
@@ -42,7 +42,7 @@ class Declaration(Revised, Worded, MarkedWhenEdited):
     declared_at = models.DateTimeField()
     retired_at = models.DateTimeField(null=True, blank=True)
 
-    history = Revisions(excluded_fields=[*WORDS, "salt", "declared_at", "edited_outside"])
+    history = Revisions(excluded_fields=[*TEXT_FIELDS, "salt", "declared_at", "edited_outside"])
 
     class Meta:
         constraints = [
@@ -68,7 +68,7 @@ class Declaration(Revised, Worded, MarkedWhenEdited):
 
     @property
     def intact(self) -> bool:
-        return self.checksum_holds(self) and self.words_hold()
+        return self.checksum_holds(self) and self.text_matches_digest()
 
     def in_force(self, now: datetime) -> bool:
         ended = self.retired_at or self.erased_at or (self.ends_at is not None and self.ends_at <= now)

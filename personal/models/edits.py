@@ -1,7 +1,9 @@
 from django.db import models
 
+from personal.former_names import keep_former_names
 
-class MarkedWhenEdited(models.Model):
+
+class FlaggedWhenEdited(models.Model):
     """A row that a trigger marks when it is written in any way but Tactful's own.
 
     The mark only says where to look, so that a page finds damage without reading every record. Whether
@@ -17,3 +19,6 @@ class MarkedWhenEdited(models.Model):
 
 def index_of_edits(name: str) -> models.Index:
     return models.Index(fields=["person"], condition=models.Q(edited_outside=True), name=name)
+
+
+keep_former_names(__name__)

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from django.db import models
 from simple_history.models import HistoricalRecords
 
+from personal.former_names import keep_former_names
 from personal.rules.checksums import digest
 
 
@@ -14,13 +15,13 @@ def new_salt() -> str:
     return secrets.token_hex(16)
 
 
-class Sealed(models.Model):
+class Checksummed(models.Model):
     """A row with a checksum over a fixed list of its fields.
 
     Stored checksums name the version of the list. To cover another field, add a version and keep the old.
     """
 
-    SEALED: ClassVar[dict[str, tuple[str, ...]]]
+    CHECKSUM_FIELDS: ClassVar[dict[str, tuple[str, ...]]]
 
     checksum = models.CharField(max_length=70, editable=False)
 
@@ -29,25 +30,25 @@ class Sealed(models.Model):
 
     @classmethod
     def _checksum(cls, row: Any, version: str) -> str:
-        return f"{version}:{digest([getattr(row, name) for name in cls.SEALED[version]])}"
+        return f"{version}:{digest([getattr(row, name) for name in cls.CHECKSUM_FIELDS[version]])}"
 
     @classmethod
     def checksum_holds(cls, row: Any) -> bool:
         """`row` is a record of this model or one of its history rows."""
         version = row.checksum.partition(":")[0]
-        return version in cls.SEALED and row.checksum == cls._checksum(row, version)
+        return version in cls.CHECKSUM_FIELDS and row.checksum == cls._checksum(row, version)
 
-    def seal(self) -> None:
-        self.checksum = self._checksum(self, next(reversed(self.SEALED)))
+    def set_checksum(self) -> None:
+        self.checksum = self._checksum(self, next(reversed(self.CHECKSUM_FIELDS)))
 
 
-class Worded(models.Model):
+class ErasableText(models.Model):
     """A row with free text, which changes only by erasure. History and receipts hold its salted digest."""
 
     # The free text, then other fields that the digest fixes, then what is derived from the text.
-    WORDS: ClassVar[tuple[str, ...]]
-    FIXED_WITH_WORDS: ClassVar[tuple[str, ...]] = ()
-    ERASED_WITH_WORDS: ClassVar[tuple[str, ...]] = ()
+    TEXT_FIELDS: ClassVar[tuple[str, ...]]
+    DIGESTED_WITH_TEXT: ClassVar[tuple[str, ...]] = ()
+    ERASED_WITH_TEXT: ClassVar[tuple[str, ...]] = ()
 
     salt = models.CharField(max_length=32, blank=True, default=new_salt, editable=False)
     digest = models.CharField(max_length=64, editable=False)
@@ -56,21 +57,23 @@ class Worded(models.Model):
     class Meta:
         abstract = True
 
-    def digest_of_words(self) -> str:
-        return digest([self.salt, *(getattr(self, name) for name in self.WORDS + self.FIXED_WITH_WORDS)])
+    def compute_digest(self) -> str:
+        return digest(
+            [self.salt, *(getattr(self, name) for name in self.TEXT_FIELDS + self.DIGESTED_WITH_TEXT)]
+        )
 
-    def words_hold(self) -> bool:
+    def text_matches_digest(self) -> bool:
         if self.erased_at:
-            return not any(getattr(self, name) for name in self.WORDS)
-        return self.digest == self.digest_of_words()
+            return not any(getattr(self, name) for name in self.TEXT_FIELDS)
+        return self.digest == self.compute_digest()
 
-    def blank_words(self, now: datetime) -> None:
-        for name in (*self.WORDS, *self.ERASED_WITH_WORDS, "salt"):
+    def erase_text(self, now: datetime) -> None:
+        for name in (*self.TEXT_FIELDS, *self.ERASED_WITH_TEXT, "salt"):
             setattr(self, name, type(getattr(self, name))())
         self.erased_at = now
 
 
-class Revised(Sealed):
+class Revised(Checksummed):
     """A row that changes only by gaining a revision. `services.revisions.write_revisions` writes them all."""
 
     CHAIN = ("revision", "trigger", "actor", "revised_at", "previous_checksum")
@@ -129,7 +132,7 @@ class Revisions(HistoricalRecords):  # type: ignore[misc]
         pass
 
 
-class Unchanging(models.Model):
+class AppendOnly(models.Model):
     """A receipt. Like revisions, its table gets a trigger that refuses UPDATE."""
 
     class Meta:
@@ -145,3 +148,6 @@ class Scrub(models.Model):
 
     def __str__(self) -> str:
         return f"Scrub after an erasure at {self.erased_at}"
+
+
+keep_former_names(__name__)

@@ -2,23 +2,25 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from personal.models.edits import MarkedWhenEdited, index_of_edits
-from personal.models.integrity import Sealed, Worded
+from personal.models.edits import FlaggedWhenEdited, index_of_edits
+from personal.models.integrity import Checksummed, ErasableText
 from personal.models.people import Person
 from personal.models.sources import Source
 from personal.rules import checksums, scopes
 
 
-class Observation(Sealed, Worded, MarkedWhenEdited):
+class Observation(Checksummed, ErasableText, FlaggedWhenEdited):
     """Evidence that something happened. It is never a trait or a preference."""
 
     MAX_EVIDENCE = 20_000
     MAX_BEHAVIOUR = 500
     MAX_KEY = 200
 
-    WORDS = ("behaviour", "evidence", "key")
-    ERASED_WITH_WORDS = ("evidence_id",)
-    SEALED = {"1": ("person_id", "source_id", "number", "scope", "observed_at", "digest", "erased_at")}
+    TEXT_FIELDS = ("behaviour", "evidence", "key")
+    ERASED_WITH_TEXT = ("evidence_id",)
+    CHECKSUM_FIELDS = {
+        "1": ("person_id", "source_id", "number", "scope", "observed_at", "digest", "erased_at")
+    }
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="observations")
     # Empty when Tactful's own pages saw it.
@@ -64,7 +66,7 @@ class Observation(Sealed, Worded, MarkedWhenEdited):
     @property
     def intact(self) -> bool:
         id_holds = self.evidence_id == ("" if self.erased_at else checksums.evidence_id(self.evidence))
-        return id_holds and self.checksum_holds(self) and self.words_hold()
+        return id_holds and self.checksum_holds(self) and self.text_matches_digest()
 
     @property
     def counts(self) -> bool:

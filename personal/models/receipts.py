@@ -1,11 +1,11 @@
 from django.db import models
 
-from personal.models.integrity import Unchanging
+from personal.models.integrity import AppendOnly
 from personal.models.people import Person
 from personal.models.sources import Source
 
 
-class ModelReceipt(Unchanging):
+class ModelReceipt(AppendOnly):
     """A model was sent this text. It doesn't show that the model used it, or that a person saw it."""
 
     shows_presentation = False

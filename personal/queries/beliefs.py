@@ -7,7 +7,6 @@ from django.db.models import Prefetch, Q, QuerySet
 
 from personal.models import Belief, Block, Observation, Permission, Person, Plan, Source
 from personal.models.sources import within
-from personal.queries.compiled import compiled
 from personal.queries.sources import told_about
 from personal.rules.refusal import Conflict, NotFound, Refusal
 from personal.rules.scopes import covering
@@ -26,10 +25,10 @@ def awaiting_review(person: Person) -> QuerySet[Belief]:
     return beliefs_of(person).filter(standing=Standing.PROPOSED, erased_at=None)
 
 
-@compiled
-def waiting_from(source_id: int) -> QuerySet[Belief, int]:
+def waiting_from(source_id: int) -> list[int]:
+    """The ids of a source's proposals that the person hasn't reviewed."""
     waiting = Belief.objects.filter(source_id=source_id, standing=Standing.PROPOSED, erased_at=None)
-    return waiting.values_list("pk", flat=True)
+    return list(waiting.values_list("pk", flat=True))
 
 
 def approved(person: Person, now: datetime) -> QuerySet[Belief]:
@@ -44,7 +43,7 @@ def ticked(person: Person, numbers: Collection[int]) -> list[Belief]:
     beliefs = list(awaiting_review(person).filter(number__in=numbers).order_by("number"))
     if len(beliefs) != len(set(numbers)):
         raise Conflict("STALE_PAGE", "Some of those no longer wait, so nothing was done. These still do.")
-    if alone := next((belief for belief in beliefs if belief.goes_alone), None):
+    if alone := next((belief for belief in beliefs if belief.needs_own_review), None):
         raise Conflict("NOT_POSSIBLE", f"{alone} must be settled on its own page, so nothing was done.")
     return beliefs
 
@@ -101,7 +100,7 @@ class Assessment:
     def acts(self) -> set[str]:
         belief = self.belief
         if belief.erased_at:
-            return set() if belief.words_hold() else {"erase"}
+            return set() if belief.text_matches_digest() else {"erase"}
         if not belief.is_open:
             return {"erase"} if _is_blocked(belief) else {"erase", "block"}
         acts = {"erase", "block", "reject" if belief.standing == Standing.PROPOSED else "revoke"}

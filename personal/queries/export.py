@@ -9,6 +9,7 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Model
 
+from personal.former_names import keep_former_names
 from personal.models import Belief, Block, Declaration, ModelReceipt, Observation, Person, Plan, Source
 from personal.models.integrity import Revised
 from personal.queries.ownership import rows_of
@@ -21,7 +22,7 @@ PERSON = (
     "username first_name last_name email timezone observe_full_text "
     "is_active is_staff is_superuser date_joined last_login"
 )
-WORDED = "digest erased_at"
+ERASABLE = "digest erased_at"
 REVISED = "revision trigger actor revised_at previous_checksum checksum"
 
 _CHARACTERS_A_PIECE = 64_000
@@ -47,7 +48,7 @@ class Section:
 
 def revisions(name: str, model: type[Revised]) -> Section:
     """A revision holds what its checksum covers."""
-    sealed = [field for fields in model.SEALED.values() for field in fields if field != "person_id"]
+    sealed = [field for fields in model.CHECKSUM_FIELDS.values() for field in fields if field != "person_id"]
     fields = dict.fromkeys([model._meta.pk.attname, *sealed, "checksum"])
     return Section(name, model.history.model, " ".join(fields))
 
@@ -58,19 +59,19 @@ SECTIONS = (
         "declarations",
         Declaration,
         "id number kind text scope depth ends_at replaces_id adopted_from_id declared_at retired_at "
-        f"{WORDED} {REVISED}",
+        f"{ERASABLE} {REVISED}",
     ),
     revisions("declaration_revisions", Declaration),
     Section(
         "observations",
         Observation,
-        f"id number key source_id scope behaviour evidence evidence_id observed_at {WORDED} checksum",
+        f"id number key source_id scope behaviour evidence evidence_id observed_at {ERASABLE} checksum",
     ),
     Section(
         "beliefs",
         Belief,
         "id number source_id kind proposition basis supported_scope applied_scope confidence consequence "
-        f"depth valid_until standing approved_until proposed_at citation_digest {WORDED} {REVISED}",
+        f"depth valid_until standing approved_until proposed_at citation_digest {ERASABLE} {REVISED}",
     ),
     revisions("belief_revisions", Belief),
     Section("citations", Belief.evidence.through, "belief_id observation_id"),
@@ -102,3 +103,6 @@ def _lines(person: Person, sections: Sequence[Section], now: datetime) -> Iterat
             yield f"{',' if place else ''}\n  {_encode(row)}"
         yield "]"
     yield "}\n"
+
+
+keep_former_names(__name__)

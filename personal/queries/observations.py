@@ -5,7 +5,6 @@ from django.db.models import Prefetch, Q, QuerySet
 
 from personal.models import Belief, Observation, Person, Source
 from personal.models.sources import within
-from personal.queries.compiled import compiled
 from personal.rules.scopes import covers
 
 CITING_LISTED = 20
@@ -21,14 +20,9 @@ def observations_by_id(source: Source, ids: Sequence[str]) -> dict[str, Observat
         return {}
     names = [each.removeprefix("obs-") for each in ids]
     numbers = [int(name) for name in names if re.fullmatch("[0-9]{1,9}", name)]
-    found = _numbered_or_keyed(source.person_id, numbers, names)
+    named = Q(number__in=numbers) | Q(key__in=names) & ~Q(key="")
+    found = Observation.objects.filter(named, person_id=source.person_id)
     return {each.public_id: each for each in found if covers(source.scope, each.scope) and each.counts}
-
-
-@compiled
-def _numbered_or_keyed(person_id: int, numbers: list[int], keys: list[str]) -> QuerySet[Observation]:
-    named = Q(number__in=numbers) | Q(key__in=keys) & ~Q(key="")
-    return Observation.objects.filter(named, person_id=person_id)
 
 
 def observations_of(person: Person, search: str = "") -> QuerySet[Observation]:

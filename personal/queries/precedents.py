@@ -4,24 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 
 from personal.models import Belief, Block, Observation, Person
-from personal.queries.compiled import compiled
 from personal.rules.refusal import Refusal
 from personal.rules.scopes import covers
 
 Standing = Belief.Standing
-
-
-@compiled
-def _blocks_of(person_id: int, fingerprints: list[str]) -> QuerySet[Block]:
-    return Block.objects.filter(person_id=person_id, fingerprint__in=fingerprints)
-
-
-@compiled
-def _beliefs_of(person_id: int, fingerprints: list[str]) -> QuerySet[Belief]:
-    return Belief.objects.filter(person_id=person_id, fingerprint__in=fingerprints)
 
 
 class Precedents:
@@ -31,9 +20,9 @@ class Precedents:
         self._now = now
         self._blocked: dict[str, list[str]] = defaultdict(list)
         self._beliefs: dict[str, list[Belief]] = defaultdict(list)
-        for block in _blocks_of(person.pk, list(fingerprints)):
+        for block in Block.objects.filter(person=person, fingerprint__in=fingerprints):
             self._blocked[block.fingerprint].append(block.scope)
-        beliefs = _beliefs_of(person.pk, list(fingerprints))
+        beliefs = list(Belief.objects.filter(person=person, fingerprint__in=fingerprints))
         prefetch_related_objects(beliefs, "evidence")
         prefetch_related_objects([each for each in beliefs if each.standing == Standing.ADOPTED], "rules")
         for belief in beliefs:

@@ -1,33 +1,29 @@
+from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
 
+from personal.former_names import keep_former_names
 from personal.models import Permission, Person, Source
 from personal.models.sources import hash_token, within
-from personal.queries.compiled import compiled
 from personal.rules.scopes import covers
 
 
 def source_with_token(token: str) -> Source | None:
-    return next(iter(_live_with(hash_token(token))), None)
+    found = Source.objects.select_related("person").filter(token_hash=hash_token(token))
+    return next((source for source in found if source.person.is_active and not source.revoked_at), None)
 
 
-@compiled
-def _live_with(token_hash: str) -> QuerySet[Source]:
-    live = Source.objects.filter(revoked_at=None, person__is_active=True)
-    return live.filter(token_hash=token_hash).select_related("person")
-
-
-@compiled
-def standing_of(source_id: int) -> QuerySet[Source, Any]:
-    return Source.objects.filter(pk=source_id).values_list("scope", "permissions", "revoked_at")
+def current_access(source_id: int) -> list[tuple[str, Any, datetime | None]]:
+    """A source's scope, permissions and time of revocation, read afresh. Empty if it was deleted."""
+    return list(Source.objects.filter(pk=source_id).values_list("scope", "permissions", "revoked_at"))
 
 
 def live_sources(person: Person) -> QuerySet[Source]:
     return person.sources.filter(revoked_at=None).order_by("name")
 
 
-def sources_let_in(person: Person) -> QuerySet[Source]:
+def token_sources(person: Person) -> QuerySet[Source]:
     """Revoked or not, without those that stand for another record, such as a feed, and are managed there."""
     owners = [relation.name for relation in Source._meta.related_objects if relation.one_to_one]
     return person.sources.filter(**dict.fromkeys(owners)).order_by("name")
@@ -55,3 +51,6 @@ def scopes_in_use(source: Source) -> set[str]:
         *beliefs.values_list("applied_scope", flat=True).distinct(),
         *observations.values_list("scope", flat=True).distinct(),
     }
+
+
+keep_former_names(__name__)

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from personal.former_names import keep_former_names
 from personal.rules.checksums import digest
 from personal.rules.scopes import EVERYTHING, levels
 
 BELIEF = "belief"
 BOUNDARY = "boundary"
 # Earlier kinds win.
-MARKS = {
+KIND_LABELS = {
     "requirement": "stated requirement",
     BOUNDARY: "stated boundary: hold off",
     "override": "stated override",
@@ -37,7 +38,7 @@ class Line:
         return "inferred" if self.kind == BELIEF else "stated"
 
     def __str__(self) -> str:
-        notes = [MARKS[self.kind], "everywhere" if self.scope == EVERYTHING else f"in {self.scope}"]
+        notes = [KIND_LABELS[self.kind], "everywhere" if self.scope == EVERYTHING else f"in {self.scope}"]
         if self.ends_at:
             notes.append(f"until {self.ends_at.astimezone(UTC):%Y-%m-%d %H:%M} UTC")
         if self.depth:
@@ -47,7 +48,7 @@ class Line:
 
 def in_order(lines: Iterable[Line]) -> list[Line]:
     """By kind, then the narrower scope, then the newer record."""
-    kinds = list(MARKS)
+    kinds = list(KIND_LABELS)
     return sorted(lines, key=lambda line: (kinds.index(line.kind), -len(levels(line.scope)), -line.number))
 
 
@@ -66,3 +67,6 @@ def plan_digest(lines: Sequence[Line]) -> str:
 def one_line(text: str) -> str:
     """A line break in a record's words would pass for another line of the plan."""
     return " ".join(text.split())
+
+
+keep_former_names(__name__)

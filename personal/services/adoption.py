@@ -12,7 +12,7 @@ from personal.queries.records import Record
 from personal.rules.refusal import Conflict
 from personal.rules.statements import Statement
 from personal.services import declarations
-from personal.services.authority import begin_act, revoke_belief
+from personal.services.authority import lock_and_check_act, revoke_belief
 from personal.services.locks import lock
 from personal.services.revisions import write_revisions
 
@@ -28,7 +28,7 @@ def adopt_belief(
     now: datetime,
 ) -> Declaration:
     """Write a rule of the belief's words, or of `statement` if they were edited, and end what it replaces."""
-    begin_act("adopt", belief, by, seen, now)
+    lock_and_check_act("adopt", belief, by, seen, now)
     if replaces == belief:
         raise Conflict("NOT_POSSIBLE", f"{belief} can't replace itself, so nothing was done.")
     statement = statement or belief.as_statement(now)

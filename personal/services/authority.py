@@ -7,6 +7,7 @@ from datetime import datetime
 
 from django.db import transaction
 
+from personal.former_names import keep_former_names
 from personal.models import Belief, Person
 from personal.queries.beliefs import Reliance, assess, reliance_on
 from personal.rules.refusal import Conflict, NotFound, Refusal
@@ -21,7 +22,7 @@ def approve_belief(
     *, belief: Belief, by: Person, until: datetime | None = None, seen: int | None = None, now: datetime
 ) -> None:
     """Grant authority. This can't make the belief valid."""
-    begin_act("approve", belief, by, seen, now)
+    lock_and_check_act("approve", belief, by, seen, now)
     _grant(belief, until, now)
     write_revisions([belief], trigger="approved", by=by, now=now)
 
@@ -31,7 +32,7 @@ def narrow_belief(
     *, belief: Belief, by: Person, until: datetime | None = None, seen: int | None = None, now: datetime
 ) -> None:
     """Apply it only where its evidence supports it, and approve."""
-    begin_act("narrow", belief, by, seen, now)
+    lock_and_check_act("narrow", belief, by, seen, now)
     belief.applied_scope = belief.supported_scope
     _grant(belief, until, now)
     write_revisions([belief], trigger="narrowed", by=by, now=now)
@@ -39,7 +40,7 @@ def narrow_belief(
 
 @transaction.atomic
 def reject_belief(*, belief: Belief, by: Person, seen: int | None = None, now: datetime) -> None:
-    begin_act("reject", belief, by, seen, now)
+    lock_and_check_act("reject", belief, by, seen, now)
     belief.standing = Standing.REJECTED
     write_revisions([belief], trigger="rejected", by=by, now=now)
 
@@ -47,13 +48,13 @@ def reject_belief(*, belief: Belief, by: Person, seen: int | None = None, now: d
 @transaction.atomic
 def revoke_belief(*, belief: Belief, by: Person, seen: int | None = None, now: datetime) -> Reliance:
     """Withdraw authority, and report the plans that had relied on it."""
-    begin_act("revoke", belief, by, seen, now)
+    lock_and_check_act("revoke", belief, by, seen, now)
     belief.standing = Standing.REVOKED
     write_revisions([belief], trigger="revoked", by=by, now=now)
     return reliance_on(belief)
 
 
-def begin_act(act: str, belief: Belief, by: Person, seen: int | None, now: datetime) -> None:
+def lock_and_check_act(act: str, belief: Belief, by: Person, seen: int | None, now: datetime) -> None:
     """Take the lock, read the belief afresh, and refuse an act that no longer fits it."""
     if belief.person_id != by.pk:
         raise NotFound("belief")
@@ -71,3 +72,6 @@ def _grant(belief: Belief, until: datetime | None, now: datetime) -> None:
         raise Refusal("INVALID_TIME", "That date has passed. Give a later one, or none.", "until")
     belief.standing = Standing.APPROVED
     belief.approved_until = until
+
+
+keep_former_names(__name__)

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from personal.models import Belief, Block, Person
 from personal.rules.refusal import NotFound
-from personal.services.authority import begin_act
+from personal.services.authority import lock_and_check_act
 from personal.services.locks import lock
 from personal.services.revisions import write_revisions
 
@@ -17,7 +17,7 @@ _REFUSED: dict[str, str] = {Standing.PROPOSED: Standing.REJECTED, Standing.APPRO
 @transaction.atomic
 def block_belief(*, belief: Belief, by: Person, seen: int | None = None, now: datetime) -> Block:
     """Refuse its words in its scope and below from now on, and reject or revoke it with the same act."""
-    begin_act("block", belief, by, seen, now)
+    lock_and_check_act("block", belief, by, seen, now)
     block, _ = by.blocks.get_or_create(
         fingerprint=belief.fingerprint,
         scope=belief.applied_scope,

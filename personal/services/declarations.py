@@ -55,7 +55,7 @@ def draft(by: Person, statement: Statement, number: int, now: datetime) -> Decla
         ends_at=statement.ends_at,
         declared_at=now,
     )
-    rule.digest = rule.digest_of_words()
+    rule.digest = rule.compute_digest()
     return rule
 
 

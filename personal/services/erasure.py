@@ -5,10 +5,11 @@ from datetime import datetime
 from django.db import transaction
 
 from personal import signals
+from personal.former_names import keep_former_names
 from personal.models import Belief, Declaration, Observation, Person
 from personal.models.integrity import Revised
 from personal.rules.refusal import NotFound
-from personal.services.authority import begin_act
+from personal.services.authority import lock_and_check_act
 from personal.services.blocks import block_belief
 from personal.services.locks import lock
 from personal.services.revisions import write_revisions
@@ -25,9 +26,9 @@ def erase_belief(
     if block:
         block_belief(belief=belief, by=by, seen=seen, now=now)
         seen = belief.revision
-    begin_act("erase", belief, by, seen, now)
-    belief.blank_words(now)
-    rejoin_history(belief)
+    lock_and_check_act("erase", belief, by, seen, now)
+    belief.erase_text(now)
+    continue_from_last_revision(belief)
     write_revisions([belief], trigger=ERASED, by=by, now=now)
     scrub_after_commit(now)
 
@@ -36,8 +37,8 @@ def erase_belief(
 def erase_observation(*, observation: Observation, by: Person, now: datetime) -> None:
     """Beliefs that cite it are judged without it from now on."""
     if _has_words(observation, by):
-        observation.blank_words(now)
-        observation.seal()
+        observation.erase_text(now)
+        observation.set_checksum()
         observation.save()
         scrub_after_commit(now)
 
@@ -46,15 +47,15 @@ def erase_observation(*, observation: Observation, by: Person, now: datetime) ->
 def erase_declaration(*, declaration: Declaration, by: Person, now: datetime) -> None:
     """This ends it. Earlier and later versions of the rule are records of their own."""
     if _has_words(declaration, by):
-        declaration.blank_words(now)
-        rejoin_history(declaration)
+        declaration.erase_text(now)
+        continue_from_last_revision(declaration)
         write_revisions([declaration], trigger=ERASED, by=by, now=now)
         if declaration.kind == Declaration.Kind.BOUNDARY:
             signals.boundary_ended.send(sender=Declaration, person=by, now=now)
         scrub_after_commit(now)
 
 
-def rejoin_history(record: Revised) -> None:
+def continue_from_last_revision(record: Revised) -> None:
     """Follow on from the last revision that was written, so that a damaged number can't stop an erasure."""
     if last := record.history.order_by("revision").last():
         record.revision, record.checksum = last.revision, last.checksum
@@ -66,4 +67,7 @@ def _has_words(record: Observation | Declaration, by: Person) -> bool:
         raise NotFound(str(record._meta.verbose_name))
     lock(by)
     record.refresh_from_db()
-    return not (record.erased_at and record.words_hold())
+    return not (record.erased_at and record.text_matches_digest())
+
+
+keep_former_names(__name__)

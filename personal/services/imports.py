@@ -55,7 +55,7 @@ def _draft(person: Person, text: str, scope: str, now: datetime) -> Belief | Ref
         consequence=Belief.Consequence.LOW,
         proposed_at=now,
     )
-    belief.digest = belief.digest_of_words()
+    belief.digest = belief.compute_digest()
     return belief
 
 

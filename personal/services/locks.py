@@ -2,8 +2,9 @@
 
 from django.db import connection
 
+from personal.former_names import keep_former_names
 from personal.models import Permission, Person, Source
-from personal.queries.sources import standing_of
+from personal.queries.sources import current_access
 
 
 def lock(person: Person, *, wait: bool = True) -> bool:
@@ -15,9 +16,12 @@ def lock(person: Person, *, wait: bool = True) -> bool:
     return bool(row.values_list("pk"))
 
 
-def admit(source: Source, *any_of: Permission) -> None:
+def lock_and_authorize(source: Source, *any_of: Permission) -> None:
     """Lock the source's person, and check the source as it stands now: it may just have been revoked."""
     lock(source.person)
     deleted: tuple[str, list[str], None] = (source.scope, [], None)
-    source.scope, source.permissions, source.revoked_at = next(iter(standing_of(source.pk)), deleted)
+    source.scope, source.permissions, source.revoked_at = next(iter(current_access(source.pk)), deleted)
     source.require(*any_of)
+
+
+keep_former_names(__name__)

@@ -9,8 +9,8 @@ from personal.queries.observations import observations_for
 from personal.rules import checksums
 from personal.rules.precedence import one_line
 from personal.rules.refusal import Conflict, Refusal
-from personal.services.locks import admit, lock
-from personal.services.receipts import note_sent
+from personal.services.locks import lock, lock_and_authorize
+from personal.services.receipts import record_model_receipt
 
 CLOCK_SKEW = timedelta(minutes=5)
 
@@ -27,7 +27,7 @@ def record_observation(
     now: datetime,
 ) -> tuple[Observation, bool]:
     """The observation, and whether it is new. Recording one infers nothing."""
-    admit(source, Permission.OBSERVE)
+    lock_and_authorize(source, Permission.OBSERVE)
     if observed_at and observed_at > now + CLOCK_SKEW:
         raise Refusal("INVALID_TIME", "An observation can't lie in the future.", "observed_at")
     observation = Observation(
@@ -64,8 +64,8 @@ def _record_once(new: Observation) -> tuple[Observation, bool]:
 
     if not new.key:
         new.number = next_number(Observation, new.person)
-    new.digest = new.digest_of_words()
-    new.seal()
+    new.digest = new.compute_digest()
+    new.set_checksum()
     new.save()
     return new, True
 
@@ -75,12 +75,12 @@ def hand_out_observations(
     *, source: Source, observations: Sequence[Observation], now: datetime
 ) -> list[Observation]:
     """Those that still count, with a receipt if they go to a model."""
-    admit(source, Permission.PROPOSE)
+    lock_and_authorize(source, Permission.PROPOSE)
     # Read again under the lock, since one may just have been erased.
     fresh = observations_for(source).filter(pk__in=[each.pk for each in observations]).order_by("-pk")
     counting = [observation for observation in fresh if observation.counts]
     if counting:
-        note_sent(
+        record_model_receipt(
             source=source,
             subject="observations",
             # A sender's key is erasable text, so the receipt names the row.

@@ -5,18 +5,19 @@ from django.db import transaction
 from personal.models import Permission, Person, Plan, Source
 from personal.queries.numbers import next_number
 from personal.queries.plans import InForce, in_force
-from personal.services.locks import admit
-from personal.services.receipts import note_sent
-from personal.services.rows import insert
+from personal.services.locks import lock_and_authorize
+from personal.services.receipts import record_model_receipt
 
 
 @transaction.atomic
 def make_plan(*, source: Source, scope: str | None = None, now: datetime) -> tuple[Plan, InForce]:
     """Read under the person's lock, so a plan never holds a belief whose revocation was acknowledged."""
-    admit(source, Permission.PLAN)
+    lock_and_authorize(source, Permission.PLAN)
     rules = in_force(source.person, source.scope_for(scope), now)
     plan = _store(source.person, source, rules, now)
-    note_sent(source=source, subject=plan.public_id, ids=plan.rule_ids, digest=plan.digest, now=now)
+    record_model_receipt(
+        source=source, subject=plan.public_id, ids=plan.rule_ids, digest=plan.digest, now=now
+    )
     return plan, rules
 
 
@@ -29,7 +30,7 @@ def plan_for_radar(*, person: Person, rules: InForce, now: datetime) -> Plan:
 
 
 def _store(person: Person, source: Source | None, rules: InForce, now: datetime) -> Plan:
-    plan = Plan(
+    plan = Plan.objects.create(
         person=person,
         source=source,
         number=next_number(Plan, person),
@@ -38,9 +39,6 @@ def _store(person: Person, source: Source | None, rules: InForce, now: datetime)
         digest=rules.digest,
         created_at=now,
     )
-    insert([plan])
-    insert([Plan.beliefs.through(plan_id=plan.pk, belief_id=each.pk) for each in rules.beliefs])
-    insert(
-        [Plan.declarations.through(plan_id=plan.pk, declaration_id=each.pk) for each in rules.declarations]
-    )
+    plan.beliefs.add(*rules.beliefs)
+    plan.declarations.add(*rules.declarations)
     return plan

@@ -17,9 +17,8 @@ from personal.rules.checksums import fingerprint, words_of
 from personal.rules.precedence import one_line
 from personal.rules.refusal import Refusal
 from personal.rules.scopes import covers, reach
-from personal.services.locks import admit
+from personal.services.locks import lock_and_authorize
 from personal.services.revisions import write_revisions
-from personal.services.rows import insert
 
 MAX_WAITING = 200
 TASK_CONDITION_LASTS = timedelta(days=1)
@@ -42,7 +41,7 @@ class Proposal:
 @transaction.atomic
 def propose(*, source: Source, proposal: Proposal, now: datetime) -> tuple[Belief, bool]:
     """The belief, and whether it is new. A repeat changes nothing and returns the earlier one."""
-    admit(source, Permission.PROPOSE)
+    lock_and_authorize(source, Permission.PROPOSE)
     check_words(proposal.proposition)
     guard.check_hidden_text(proposal.basis, "basis")
     evidence = _cited(source, proposal)
@@ -69,11 +68,11 @@ def propose(*, source: Source, proposal: Proposal, now: datetime) -> tuple[Belie
 
     belief.number = next_number(Belief, source.person)
     belief.proposed_at = now
-    belief.digest = belief.digest_of_words()
+    belief.digest = belief.compute_digest()
     belief.citation_digest = citation_digest(evidence)
     write_revisions([belief], trigger="proposed", by=source, now=now)
-    insert([Belief.evidence.through(belief_id=belief.pk, observation_id=each.pk) for each in evidence])
-    belief.evidence_in_hand = evidence
+    belief.evidence.add(*evidence)
+    belief.cited = evidence
     return belief, True
 
 

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 
 from personal import signals
+from personal.former_names import keep_former_names
 from personal.models import Permission, Person, Source
 from personal.models.sources import SYSTEM_ONLY, hash_token
 from personal.queries.sources import live_sources
@@ -69,7 +70,7 @@ def revoke_source(*, source: Source, now: datetime) -> None:
     signals.source_changed.send(Source, source=source, by=source.person, now=now)
 
 
-def note_seen(*, source: Source, now: datetime) -> None:
+def update_last_seen(*, source: Source, now: datetime) -> None:
     if source.last_seen_at is None or now - source.last_seen_at >= SEEN_EVERY:
         with transaction.atomic():
             Source.objects.filter(pk=source.pk).update(last_seen_at=now)
@@ -106,3 +107,6 @@ def _describe(source: Source, name: str, scope: str, permissions: Collection[str
         detail = "Being busy holds items in every scope, so the permission context needs the scope *."
         raise Refusal("INVALID_FIELD", detail, "permissions")
     source.permissions = [each for each in Permission.values if each in permissions]
+
+
+keep_former_names(__name__)

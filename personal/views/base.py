@@ -26,7 +26,7 @@ def posted(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
 
 
-def in_place(request: HttpRequest) -> bool:
+def is_htmx(request: HttpRequest) -> bool:
     """The answer will be put into a page that is already open."""
     return bool(HtmxDetails(request))
 

@@ -13,7 +13,7 @@ from django_htmx.http import HTMX_STOP_POLLING, reswap, retarget
 
 from personal.models import Person
 from personal.rules.refusal import NotFound, Refusal
-from personal.views.base import back, in_place
+from personal.views.base import back, is_htmx
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class PageMiddleware:
             return unavailable(error)
         with timezone.override(zone):
             response = self.get_response(request)
-        if in_place(request) and zone is None and response.status_code == HTTPStatus.FOUND:
+        if is_htmx(request) and zone is None and response.status_code == HTTPStatus.FOUND:
             # htmx would follow the redirect, and put the sign-in page where a count or a card belongs.
             response = notice("You are signed out, so this page has stopped.", status=HTMX_STOP_POLLING)
         add_never_cache_headers(response)
@@ -41,7 +41,7 @@ class PageMiddleware:
         if isinstance(exception, NotFound):
             return page_not_found(request, exception)
         if isinstance(exception, Refusal) and request.method == "POST":
-            if in_place(request):
+            if is_htmx(request):
                 return notice(exception.detail)
             messages.error(request, exception.detail)
             return back(request, getattr(request, "turn_back_to", "inbox"))

@@ -72,7 +72,9 @@ def _batch(request: PersonRequest, beliefs: Sequence[Belief], form: BatchForm) -
     # A link ticks them all, so that this needs no script.
     everything = not form.is_bound and request.GET.get("tick") == "all"
     numbers = set(typed.get("ticked", []))
-    ticked = [each for each in beliefs if (everything or each.number in numbers) and not each.goes_alone]
+    ticked = [
+        each for each in beliefs if (everything or each.number in numbers) and not each.needs_own_review
+    ]
     return {
         "form": form,
         "rows": list(zip(beliefs, similar_to(request.user, beliefs, now), strict=True)),

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from personal.forms.base import showing_refusals
 from personal.forms.sources import SourceForm
 from personal.models import Source
-from personal.queries.sources import sources_let_in
+from personal.queries.sources import token_sources
 from personal.services import sources
 from personal.views.base import PersonRequest, posted
 
@@ -20,8 +20,8 @@ TRIAL = {"name": "trial", "scope": "trial", "permissions": ["observe", "propose"
 
 
 def source_list(request: PersonRequest) -> HttpResponse:
-    let_in = sources_let_in(request.user)
-    live, revoked = let_in.filter(revoked_at=None), let_in.exclude(revoked_at=None).order_by("-revoked_at")
+    added = token_sources(request.user)
+    live, revoked = added.filter(revoked_at=None), added.exclude(revoked_at=None).order_by("-revoked_at")
     return render(request, "personal/sources.html", {"sources": live, "revoked": revoked})
 
 
@@ -52,7 +52,7 @@ def source_page(request: PersonRequest, pk: int) -> HttpResponse:
 @require_safe
 def heard_from(request: PersonRequest, pk: int) -> HttpResponse:
     """Polled until the first request arrives. A 204 leaves the page alone, and so a screen reader too."""
-    source = get_object_or_404(sources_let_in(request.user), pk=pk)
+    source = get_object_or_404(token_sources(request.user), pk=pk)
     if not source.last_seen_at and not source.revoked_at:
         return HttpResponse(status=204)
     return render(request, "personal/_heard.html", {"source": source})
@@ -75,7 +75,7 @@ def revoke_source(request: PersonRequest, pk: int) -> HttpResponse:
 
 
 def _live_source(request: PersonRequest, pk: int) -> Source:
-    return get_object_or_404(sources_let_in(request.user), pk=pk, revoked_at=None)
+    return get_object_or_404(token_sources(request.user), pk=pk, revoked_at=None)
 
 
 def _show_token(request: PersonRequest, source: Source, token: str) -> HttpResponse:

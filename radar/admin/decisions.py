@@ -11,7 +11,7 @@ from personal.models import Person
 from personal.queries.integrity import faults_of
 from radar.models import Decision
 from radar.models.decisions import in_short
-from radar.queries.clock import people_behind
+from radar.queries.clock import people_to_catch_up
 from radar.queries.items import feedback_on, model_receipts_of
 from radar.services.events import advance
 
@@ -48,7 +48,7 @@ class DecisionAdmin(AuditAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Decision]:
         now = timezone.now()
-        for person in Person.objects.filter(pk__in=people_behind(now)):
+        for person in Person.objects.filter(pk__in=people_to_catch_up(now)):
             advance(person=person, now=now)
         return super().get_queryset(request).prefetch_related("item__source", "item__person", "item__marks")
 

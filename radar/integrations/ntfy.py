@@ -13,7 +13,7 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from personal.api.base import SourceView, body_of, let_in, parse_json
+from personal.api.base import SourceView, authenticate_token, body_of, parse_json
 from personal.models import Permission, Source
 from personal.rules.refusal import NotFound, Refusal
 from personal.rules.scopes import levels
@@ -186,7 +186,7 @@ def _from_base64(text: str) -> str:
 
 class NtfyToken(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, Source]:
-        return None, let_in(read_token(request.headers, request.META.get("QUERY_STRING", "")))
+        return None, authenticate_token(read_token(request.headers, request.META.get("QUERY_STRING", "")))
 
 
 @extend_schema(exclude=True)

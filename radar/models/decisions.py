@@ -43,7 +43,7 @@ class Decision(Revised):
         SOURCE = "source", "sent as non-interruptive"
         BOUNDARY = "boundary", "held back by your boundary"
 
-    SEALED = {
+    CHECKSUM_FIELDS = {
         "1": (
             *("item_id", "item_digest", "status", "resolution", "mode", "deliver_after", "muted_by"),
             *("reasons", "facts", "checks", "policy_version", "watch_id", "watch_revision", "plan_id"),
@@ -106,7 +106,11 @@ class Decision(Revised):
 
     @property
     def intact(self) -> bool:
-        return self.checksum_holds(self) and self.item_digest == self.item.digest and self.item.words_hold()
+        return (
+            self.checksum_holds(self)
+            and self.item_digest == self.item.digest
+            and self.item.text_matches_digest()
+        )
 
 
 def in_short(revision: Decision) -> str:

@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from personal.models import Permission, Person, Source
-from personal.models.integrity import Worded
+from personal.models.integrity import ErasableText
 from personal.rules import checksums, scopes
 from personal.rules.resolutions import Resolution
 from radar.rules.qualification import Candidate
@@ -17,7 +17,7 @@ def new_public_id() -> str:
     return secrets.token_hex(10)
 
 
-class Item(Worded):
+class Item(ErasableText):
     """What a source sent, as it sent it. Its decision and its marks are rows beside it."""
 
     class EvidenceStanding(models.TextChoices):
@@ -35,12 +35,12 @@ class Item(Worded):
     MAX_CHOICE = 200
     LABEL_LENGTH = 60
 
-    WORDS = ("key", "title", "text", "url", "claim_scope", "choices", "units", "renderings")
-    FIXED_WITH_WORDS = (
+    TEXT_FIELDS = ("key", "title", "text", "url", "claim_scope", "choices", "units", "renderings")
+    DIGESTED_WITH_TEXT = (
         *("public_id", "person_id", "source_id", "scope", "acts_by", "non_interruptive"),
         *("delay_exceeds_interruption", "evidence_standing", "published_at", "valid_until", "received_at"),
     )
-    ERASED_WITH_WORDS = ("request_digest",)
+    ERASED_WITH_TEXT = ("request_digest",)
 
     public_id = models.CharField("id", max_length=20, unique=True, default=new_public_id, editable=False)
     person = models.ForeignKey(Person, models.CASCADE, related_name="items")

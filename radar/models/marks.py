@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 from django.db import models
 from django.db.models import Q
 
+from personal.former_names import keep_former_names
 from personal.models import Person
 from radar.models.decisions import Decision
 from radar.models.items import Item
@@ -73,14 +74,14 @@ class Marks(models.Model):
     def __str__(self) -> str:
         return f"Marks of {self.item}"
 
-    def ask(self, now: datetime) -> None:
+    def request_attention(self, now: datetime) -> None:
         self.asking_since, self.nudged_at = now, None
 
     def fall_due(self, now: datetime) -> None:
         self.due_at = now
-        self.ask(now)
+        self.request_attention(now)
 
-    def file(self) -> None:
+    def update_tray(self) -> None:
         """Work out the tray, and when the clock must next look."""
         self.tray = self._tray(self.item.decision)
         if self.tray not in (Tray.DUE, Tray.MISSED):
@@ -133,3 +134,6 @@ class Marks(models.Model):
     def digest_at(self) -> datetime | None:
         decision = self.item.decision
         return decision.deliver_after if self.waits and decision.mode == Mode.DIGEST else None
+
+
+keep_former_names(__name__)

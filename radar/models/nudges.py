@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 
 from personal.models import Person
-from personal.models.integrity import Unchanging
+from personal.models.integrity import AppendOnly
 from radar.models.items import Item
 
 
@@ -30,7 +30,7 @@ class Channel(models.Model):
         return self.service
 
 
-class Nudge(Unchanging):
+class Nudge(AppendOnly):
     """A channel accepted a notification. That is no presentation."""
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="nudges")

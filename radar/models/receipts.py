@@ -1,11 +1,11 @@
 from django.db import models
 
 from personal.models import Person
-from personal.models.integrity import Unchanging
+from personal.models.integrity import AppendOnly
 from radar.models.items import Item
 
 
-class HumanReceipt(Unchanging):
+class HumanReceipt(AppendOnly):
     """A page sent this text to the person's browser. It doesn't show that they noticed it."""
 
     class Page(models.TextChoices):

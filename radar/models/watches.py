@@ -26,7 +26,7 @@ class Watch(Revised):
         CONTRADICTS = "contradicts", "contradicts it"
         SUPERSEDES = "supersedes", "supersedes it"
 
-    SEALED = {
+    CHECKSUM_FIELDS = {
         "1": (
             *("person_id", "scope", "need", "standings", "published_from", "require", "exclude"),
             *("default_deadline", "claim_text", "claim_scope", "claim_relation", "removed_at"),

@@ -1,10 +1,8 @@
 from datetime import datetime
-from typing import Any
 
 from django.db.models import F, Q, QuerySet
 
 from personal.models import Person
-from personal.queries.compiled import compiled
 from radar.models import BusyInterval, Calendar, ContextFact, Schedule
 from radar.rules.circumstances import LOOK_AHEAD, Circumstances, Situation
 from radar.rules.meetings import SHORTEST_BREAK, Interval, stretches
@@ -12,28 +10,11 @@ from radar.rules.meetings import SHORTEST_BREAK, Interval, stretches
 
 def schedule_of(person: Person) -> Schedule:
     """Read afresh, with the person's time zone as it now stands."""
-    if found := _schedule(person.pk):
-        return found[0]
-    raise Schedule.DoesNotExist
-
-
-@compiled
-def _schedule(person_id: int) -> QuerySet[Schedule]:
-    return Schedule.objects.select_related("person").filter(person_id=person_id)
+    return Schedule.objects.select_related("person").get(person=person)
 
 
 def lasting_facts(person: Person | int, now: datetime) -> QuerySet[ContextFact]:
     return ContextFact.objects.filter(Q(until=None) | Q(until__gt=now), person=person)
-
-
-@compiled
-def _newest_facts(person_id: int, now: datetime) -> QuerySet[ContextFact]:
-    return lasting_facts(person_id, now).select_related("source").order_by("-pk")
-
-
-@compiled
-def _calendars_known_until(person_id: int) -> QuerySet[Calendar, Any]:
-    return Calendar.objects.filter(person_id=person_id).values_list("known_until", flat=True)
 
 
 def counting_intervals(person: Person, start: datetime, end: datetime) -> QuerySet[BusyInterval]:
@@ -52,7 +33,8 @@ def occurrences(person: Person, start: datetime, end: datetime) -> list[Interval
 
 def situation_of(schedule: Schedule, now: datetime) -> Situation:
     person = schedule.person
-    facts, known_until = _newest_facts(person.pk, now), tuple(_calendars_known_until(person.pk))
+    facts = lasting_facts(person, now).prefetch_related("source").order_by("-pk")
+    known_until = tuple(Calendar.objects.filter(person=person).values_list("known_until", flat=True))
     meetings = occurrences(person, now - SHORTEST_BREAK, now + LOOK_AHEAD) if known_until else []
     circumstances = Circumstances(
         zone=person.zone,

@@ -1,6 +1,6 @@
 """The radar's part of an export. Links to channels, calendars and feeds hold secrets, and stay out."""
 
-from personal.queries.export import REVISED, WORDED, Section, revisions
+from personal.queries.export import ERASABLE, REVISED, Section, revisions
 from radar.models import (
     Bridge,
     BusyInterval,
@@ -39,7 +39,7 @@ SECTIONS = (
         Item,
         "id public_id source_id key title text url scope acts_by non_interruptive delay_exceeds_interruption "
         "evidence_standing published_at valid_until received_at claim_scope choices units renderings "
-        f"{WORDED}",
+        f"{ERASABLE}",
     ),
     Section(
         "decisions",

@@ -3,7 +3,6 @@ from django.db.models import QuerySet
 from personal.models import Person, Source
 from personal.models.sources import within
 from personal.queries import sources
-from personal.queries.compiled import compiled
 from personal.rules.scopes import covering
 from radar.models import Bridge, Decision, Tray, Watch
 
@@ -12,9 +11,8 @@ def watches_of(person: Person | int) -> QuerySet[Watch]:
     return Watch.objects.filter(person=person, removed_at=None).order_by("scope")
 
 
-@compiled
-def every_watch(person_id: int) -> QuerySet[Watch]:
-    return watches_of(person_id)
+def every_watch(person_id: int) -> list[Watch]:
+    return list(watches_of(person_id))
 
 
 def narrowest(watches: dict[str, Watch], scope: str) -> Watch | None:

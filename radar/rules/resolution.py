@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 
+from personal.former_names import keep_former_names
 from personal.rules.refusal import Refusal
 from personal.rules.resolutions import Resolution
-from radar.rules.units import Role, Unit, mark_units, validate_units
+from radar.rules.units import Role, Unit, split_by_units, validate_units
 from radar.rules.wording import Wording
 
 __all__ = [
@@ -20,8 +21,8 @@ __all__ = [
     "Unit",
     "check_renderings",
     "choose",
-    "mark_units",
     "resolve",
+    "split_by_units",
     "validate",
 ]
 
@@ -154,3 +155,6 @@ def _closure(used: Sequence[Unit], numbers: Mapping[str, int]) -> tuple[bool, st
 
 def _wording(fault: str | None) -> tuple[bool, str]:
     return fault is None, fault or "It keeps the wording of its units."
+
+
+keep_former_names(__name__)

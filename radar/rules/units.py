@@ -7,6 +7,7 @@ from enum import StrEnum
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
+from personal.former_names import keep_former_names
 from personal.rules.refusal import Refusal
 
 MAX_UNITS = 200
@@ -55,7 +56,7 @@ def validate_units(text: str, units: Sequence[Unit]) -> None:
         raise Refusal("DEPENDENCY_CYCLE", detail, f"units[{cycle[0]}].depends_on") from None
 
 
-def mark_units(text: str, units: Sequence[Unit]) -> list[tuple[str, Role | None]]:
+def split_by_units(text: str, units: Sequence[Unit]) -> list[tuple[str, Role | None]]:
     """The whole text in consecutive pieces, each with the role of the unit that quotes it, if any.
 
     Where quotes overlap the shorter wins, so a qualifier inside a claim stays visible.
@@ -86,3 +87,6 @@ def _place_of(quote: str, text: str) -> int:
             return start
         start = text.find(quote, start + 1)
     return first
+
+
+keep_former_names(__name__)

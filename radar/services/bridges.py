@@ -7,13 +7,13 @@ from django.db import transaction
 
 from personal.models import Permission, Person, Source
 from personal.rules.refusal import Conflict
-from personal.services.locks import admit
+from personal.services.locks import lock_and_authorize
 from personal.services.revisions import Actor
 from radar.models import Bridge, Decision, Item
 from radar.queries.items import item_for, item_of
 from radar.rules.submissions import BridgeSubmission
-from radar.services.decisions import revise, sound
-from radar.services.events import begin, catch_up
+from radar.services.decisions import quarantine_damaged, revise
+from radar.services.events import catch_up, lock_and_catch_up
 from radar.services.judging import Judge
 
 Standing = Bridge.Standing
@@ -31,7 +31,7 @@ def add_bridge(
     *, source: Source, public_id: str, sent: BridgeSubmission, now: datetime
 ) -> tuple[Bridge, bool]:
     """The bridge, and whether it is new. A source has at most one proposal waiting for an item."""
-    admit(source, Permission.SUBMIT, Permission.READ)
+    lock_and_authorize(source, Permission.SUBMIT, Permission.READ)
     judge = catch_up(source.person, now)
     item = item_for(source, public_id)
     _tracked_scope(judge, item)
@@ -51,7 +51,7 @@ def add_bridge(
 
 @transaction.atomic
 def give_bridge(*, by: Person, public_id: str, relation: str, argument: str, now: datetime) -> Item:
-    judge = begin(by, now)
+    judge = lock_and_catch_up(by, now)
     item = item_of(by, public_id)
     item.bridges.create(
         person=by,
@@ -67,7 +67,7 @@ def give_bridge(*, by: Person, public_id: str, relation: str, argument: str, now
 
 @transaction.atomic
 def settle_bridge(*, bridge: Bridge, by: Person, confirmed: bool, now: datetime) -> Item:
-    judge = begin(by, now)
+    judge = lock_and_catch_up(by, now)
     item = item_of(by, bridge.item.public_id)
     standing = Standing.CONFIRMED if confirmed else Standing.REFUSED
     if not item.bridges.filter(pk=bridge.pk, standing=Standing.PROPOSED).update(
@@ -88,6 +88,6 @@ def _tracked_scope(judge: Judge, item: Item) -> str:
 
 
 def _judge_again(judge: Judge, item: Item, by: Actor) -> None:
-    if item.decision.pending and sound([item]):
+    if item.decision.pending and quarantine_damaged([item]):
         judge.judge_again(item)
         revise([item], trigger=Decision.Trigger.BRIDGE_SETTLED, by=by, now=judge.now)

@@ -76,7 +76,7 @@ def claim_calendar(*, calendar: Calendar, now: datetime) -> bool:
 @transaction.atomic
 def record_reading(*, calendar: Calendar, expansion: Expansion | None, now: datetime) -> None:
     """Without an `expansion`, the calendar was found to be as it was last read."""
-    if not polling.still_held(calendar):
+    if not polling.lock_and_check_lease(calendar):
         return
     if expansion:
         calendar.version, calendar.read_until = expansion.version, expansion.until
@@ -86,17 +86,17 @@ def record_reading(*, calendar: Calendar, expansion: Expansion | None, now: date
     _change(calendar, known_until, gone, new, now)
     if not calendar.unread:
         calendar.synced_at = now
-    polling.settle(calendar, again_at=now + CALENDAR_EVERY if calendar.url else next_midnight(now))
+    polling.record_success(calendar, again_at=now + CALENDAR_EVERY if calendar.url else next_midnight(now))
 
 
 @transaction.atomic
 def record_calendar_failure(*, calendar: Calendar, fault: str, now: datetime) -> None:
-    if polling.still_held(calendar):
+    if polling.lock_and_check_lease(calendar):
         # Forget whatever a reading that was rolled back had set.
         calendar.refresh_from_db()
         _take_settings(calendar)
         _change(calendar, _grace(calendar, now), [], [], now)
-        polling.settle_failure(calendar, fault=fault, every=CALENDAR_EVERY, now=now)
+        polling.record_failure(calendar, fault=fault, every=CALENDAR_EVERY, now=now)
 
 
 def _check_room(draft: Calendar) -> None:

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from personal.models import Permission, Person, Source
 from personal.rules.refusal import Conflict, Refusal
-from personal.services.locks import admit
+from personal.services.locks import lock_and_authorize
 from personal.services.people import set_timezone
 from personal.services.revisions import Actor
 from radar.models import ContextFact, Schedule
@@ -16,7 +16,7 @@ from radar.queries.context import lasting_facts, occurrences, situation_at
 from radar.rules.circumstances import LOOK_AHEAD
 from radar.rules.context import Fact, Key, state
 from radar.rules.routine import MAX_DIGESTS, QuietHours
-from radar.services.events import begin, facts_changed
+from radar.services.events import facts_changed, lock_and_catch_up
 
 # A posted fact must end, so that a dead script can't hold or expose anyone for long.
 POSTED_FACT_LASTS = timedelta(hours=1)
@@ -29,14 +29,14 @@ ENDED_FACTS_KEPT = timedelta(days=8)
 def changing_facts(person: Person, *, by: Actor, now: datetime) -> Iterator[None]:
     """One transaction: catch up under the old facts, let the caller change them, and follow the change."""
     with transaction.atomic():
-        begin(person, now)
+        lock_and_catch_up(person, now)
         yield
         facts_changed(person, by=by, now=now)
 
 
 def post_facts(*, source: Source, facts: Sequence[Fact], now: datetime) -> list[ContextFact]:
     with changing_facts(source.person, by=source, now=now):
-        admit(source, Permission.CONTEXT)
+        lock_and_authorize(source, Permission.CONTEXT)
         for index, fact in enumerate(facts):
             if fact.until and not now < fact.until <= now + POSTED_FACT_LASTS_AT_MOST:
                 detail = "A fact lasts until a time within the next 24 hours. Post it again to extend it."

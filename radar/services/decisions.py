@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from personal.services.revisions import Actor, write_revisions
-from personal.services.rows import overwrite
+from personal.former_names import keep_former_names
+from personal.services.revisions import Actor, bulk_save, write_revisions
 from radar.models import Channel, Decision, Item, Marks, Tray
 
 Status = Decision.Status
@@ -21,25 +21,25 @@ def revise(items: Sequence[Item], *, trigger: Trigger, by: Actor, now: datetime)
 def save_marks(items: Sequence[Item]) -> None:
     marks = [item.marks for item in items]
     for each in marks:
-        each.file()
-    overwrite(marks)
+        each.update_tray()
+    bulk_save(marks)
     if any(each.asking_since for each in marks):
-        stir_channels(marks[0].person_id)
+        request_nudge_check(marks[0].person_id)
 
 
-def stir_channels(person_id: int) -> None:
+def request_nudge_check(person_id: int) -> None:
     Channel.objects.filter(person_id=person_id, stirred=False).update(stirred=True)
 
 
 def withdraw(items: Iterable[Item], *, trigger: Trigger, by: Actor, now: datetime) -> None:
     """Withdraw those that are pending, due or not."""
-    pending = sound(item for item in items if item.decision.pending)
+    pending = quarantine_damaged(item for item in items if item.decision.pending)
     for item in pending:
         item.decision.status = Status.WITHDRAWN
     revise(pending, trigger=trigger, by=by, now=now)
 
 
-def sound(items: Iterable[Item]) -> list[Item]:
+def quarantine_damaged(items: Iterable[Item]) -> list[Item]:
     """Those whose record is intact. The others are set aside: in reach, but never pushed or revised."""
     intact: list[Item] = []
     damaged: list[Item] = []
@@ -50,3 +50,6 @@ def sound(items: Iterable[Item]) -> list[Item]:
         aside.update(wake_at=None, asking_since=None)
         aside.filter(tray__in=[Tray.WAITING, Tray.DUE, Tray.LATER]).update(tray=Tray.AVAILABLE)
     return intact
+
+
+keep_former_names(__name__)

@@ -3,27 +3,27 @@ from datetime import datetime
 from django.db import transaction
 
 from personal.models import Person
-from personal.services.erasure import rejoin_history
+from personal.services.erasure import continue_from_last_revision
 from personal.services.scrubbing import scrub_after_commit
 from radar.models import Bridge, Decision, Item
 from radar.queries.items import item_of
 from radar.services.decisions import revise, save_marks
-from radar.services.events import begin
+from radar.services.events import lock_and_catch_up
 
 
 @transaction.atomic
 def erase_item(*, by: Person, public_id: str, now: datetime) -> Item:
     """Its words go, with those of its bridges and the reply. A pending one is withdrawn, even if damaged."""
-    begin(by, now)
+    lock_and_catch_up(by, now)
     item = item_of(by, public_id)
-    item.blank_words(item.erased_at or now)
+    item.erase_text(item.erased_at or now)
     item.save()
     item.bridges.filter(standing=Bridge.Standing.PROPOSED).delete()
     item.bridges.update(tracked_scope="", argument="")
     item.marks.reply, item.marks.later_until = "", None
 
     if item.decision.pending:
-        rejoin_history(item.decision)
+        continue_from_last_revision(item.decision)
         item.decision.status = Decision.Status.WITHDRAWN
         revise([item], trigger=Decision.Trigger.ERASED, by=by, now=now)
     else:

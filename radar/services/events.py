@@ -9,15 +9,16 @@ from datetime import datetime
 
 from django.db import transaction
 
+from personal.former_names import keep_former_names
 from personal.models import Person
 from personal.services.locks import lock
 from personal.services.revisions import Actor
 from radar.models import Decision, Item, Schedule, Tray
-from radar.queries.clock import first_to_wake, people_behind
+from radar.queries.clock import first_to_wake, people_to_catch_up
 from radar.queries.context import schedule_of
 from radar.queries.items import in_trays, items
 from radar.rules.timing import Mode
-from radar.services.decisions import revise, save_marks, sound, stir_channels, withdraw
+from radar.services.decisions import quarantine_damaged, request_nudge_check, revise, save_marks, withdraw
 from radar.services.judging import Judge
 
 CLOCK = "clock"
@@ -27,13 +28,13 @@ Trigger = Decision.Trigger
 
 def advance(*, person: Person, now: datetime, wait: bool = True) -> None:
     """Catch up if need be. Without `wait`, leave a person whom another clock or a request holds."""
-    if people_behind(now, person):
+    if people_to_catch_up(now, person):
         with transaction.atomic():
             if lock(person, wait=wait):
                 catch_up(person, now)
 
 
-def begin(person: Person, now: datetime) -> Judge:
+def lock_and_catch_up(person: Person, now: datetime) -> Judge:
     """How an act of the person's starts: take their lock, and catch up."""
     lock(person)
     return catch_up(person, now)
@@ -65,7 +66,7 @@ def end_boundaries(judge: Judge, held: list[Item], by: Actor) -> None:
 
 def _wake_items(judge: Judge) -> None:
     now = judge.now
-    woken = sound(items().filter(marks__person=judge.person, marks__wake_at__lte=now))
+    woken = quarantine_damaged(items().filter(marks__person=judge.person, marks__wake_at__lte=now))
 
     def come(time_of: Callable[[Item], datetime | None]) -> list[Item]:
         return [item for item in woken if (time := time_of(item)) is not None and time <= now]
@@ -73,7 +74,7 @@ def _wake_items(judge: Judge) -> None:
     expired = come(lambda item: item.marks.expires_at)
     for item in expired:
         item.decision.status = Decision.Status.EXPIRED
-        item.marks.ask(now)
+        item.marks.request_attention(now)
     revise(expired, trigger=Trigger.DEADLINE_PASSED, by=CLOCK, now=now)
 
     withdraw(come(lambda item: item.valid_until), trigger=Trigger.EVIDENCE_STALE, by=CLOCK, now=now)
@@ -84,7 +85,7 @@ def _wake_items(judge: Judge) -> None:
         item.marks.fall_due(now)
     for item in back:
         item.marks.later_until = None
-        item.marks.ask(now)
+        item.marks.request_attention(now)
     save_marks([*in_digest, *back])
 
 
@@ -100,7 +101,7 @@ def _follow_situation(judge: Judge, by: Actor) -> None:
         )
 
     revised, marked = [], []
-    for item in sound(waiting):
+    for item in quarantine_damaged(waiting):
         marks, before = item.marks, _answer(item)
         arrived_in_stretch = cost_fell and bool(marks.held_by) and marks.released_at is None
         judge.time(item)
@@ -121,7 +122,7 @@ def _follow_situation(judge: Judge, by: Actor) -> None:
     if digest_came:
         schedule.last_digest_at = now
     schedule.save()
-    stir_channels(judge.person.pk)
+    request_nudge_check(judge.person.pk)
 
 
 def _answer(item: Item) -> tuple[str, datetime | None]:
@@ -134,3 +135,6 @@ def _trigger(schedule: Schedule, cost_fell: bool) -> Trigger:
     if not cost_fell:
         return Trigger.CONTEXT_CHANGED
     return Trigger.MEETING_ENDED if schedule.costly_because == "calendar_state" else Trigger.PROTECTION_ENDED
+
+
+keep_former_names(__name__)

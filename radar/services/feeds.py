@@ -104,7 +104,7 @@ def remove_feed(*, feed: Feed, now: datetime) -> None:
 @transaction.atomic
 def record_batch(*, feed: Feed, batch: Batch | None, now: datetime) -> None:
     """Entries and their marks are saved together, so each arrives once. No `batch` means no change."""
-    if not polling.still_held(feed):
+    if not polling.lock_and_check_lease(feed):
         return
     # The person may have changed its standing while it was being read.
     feed.refresh_from_db(fields=["evidence_standing"])
@@ -117,15 +117,15 @@ def record_batch(*, feed: Feed, batch: Batch | None, now: datetime) -> None:
         feed.version = Version() if batch.more else batch.version
         feed.in_backlog = feed.in_backlog and batch.more
     feed.synced_at = now
-    polling.settle(feed, again_at=now + (FEED_CATCH_UP if batch and batch.more else FEED_EVERY))
+    polling.record_success(feed, again_at=now + (FEED_CATCH_UP if batch and batch.more else FEED_EVERY))
 
 
 @transaction.atomic
 def record_feed_failure(*, feed: Feed, fault: str, now: datetime) -> None:
-    if polling.still_held(feed):
+    if polling.lock_and_check_lease(feed):
         # Forget whatever a batch that was rolled back had set.
         feed.refresh_from_db()
-        polling.settle_failure(feed, fault=fault, every=FEED_EVERY, now=now)
+        polling.record_failure(feed, fault=fault, every=FEED_EVERY, now=now)
 
 
 def _submit(feed: Feed, submissions: Sequence[Submission], now: datetime) -> None:

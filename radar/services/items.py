@@ -5,20 +5,20 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import prefetch_related_objects
 
 from personal.models import Permission, Source
 from personal.rules.precedence import one_line
 from personal.rules.refusal import NotAllowed
 from personal.rules.resolutions import Resolution
-from personal.services.locks import admit
-from personal.services.receipts import note_sent
-from personal.services.rows import insert
+from personal.services.locks import lock_and_authorize
+from personal.services.receipts import record_model_receipt
 from radar.models import Bridge, Decision, Item, Marks
 from radar.queries.items import item_for, latest_by_key
 from radar.rules.submissions import Submission
 from radar.rules.timing import Mode
 from radar.services.bridges import bridge_from
-from radar.services.decisions import revise, save_marks, sound, withdraw
+from radar.services.decisions import quarantine_damaged, revise, save_marks, withdraw
 from radar.services.events import catch_up
 from radar.services.judging import DEFAULT_DEADLINE, Judge, give_reasons
 
@@ -42,7 +42,7 @@ def submit_items(
     *, source: Source, submissions: Sequence[Submission], once_a_key: bool = False, now: datetime
 ) -> list[Submitted]:
     """Decide on each, all or nothing. With `once_a_key`, a known key is always a retry."""
-    admit(source, Permission.SUBMIT)
+    lock_and_authorize(source, Permission.SUBMIT)
     judge = catch_up(source.person, now)
     latest = latest_by_key(source, {submission.key for submission in submissions} - {""})
 
@@ -66,11 +66,11 @@ def submit_items(
         results.append(Submitted(item, created=True))
 
     new = [result.item for result in results if result.created]
-    insert(new)
+    Item.objects.bulk_create(new)
     for item in new:
-        # The rows beside it were made before it had a key, and it has no feedback to look for.
+        # These two rows were made before the item had an id.
         item.decision.item = item.marks.item = item
-        Item.feedback.related.set_cached_value(item, None)
+    prefetch_related_objects(new, "feedback")
     Bridge.objects.bulk_create(bridges)
     revise(new, trigger=Trigger.SUBMITTED, by=source, now=now)
     withdraw(superseded, trigger=Trigger.SUPERSEDED, by=source, now=now)
@@ -117,7 +117,7 @@ def _decide(judge: Judge, item: Item, bridges: Sequence[Bridge], submission: Sub
     if item.acts_by is None and submission.takes_default_deadline and watch and watch.default_deadline:
         item.acts_by = judge.now + watch.default_deadline
         give_reasons(decision, ["deadline"], [DEFAULT_DEADLINE])
-    item.digest = decision.item_digest = item.digest_of_words()
+    item.digest = decision.item_digest = item.compute_digest()
 
     if judge.qualify(item, bridges):
         judge.resolve(item, submission.checks)
@@ -129,7 +129,7 @@ def _decide(judge: Judge, item: Item, bridges: Sequence[Bridge], submission: Sub
 @transaction.atomic
 def withdraw_item(*, source: Source, public_id: str, now: datetime) -> Item:
     """A pending item is withdrawn. Any other is only marked as cleared by its source."""
-    admit(source, Permission.SUBMIT)
+    lock_and_authorize(source, Permission.SUBMIT)
     catch_up(source.person, now)
     item = item_for(source, public_id)
     if item.source_id != source.pk:
@@ -140,7 +140,7 @@ def withdraw_item(*, source: Source, public_id: str, now: datetime) -> Item:
 
 def clear_items(items: Sequence[Item], *, by: Source, now: datetime) -> None:
     """The caller holds the lock, and has caught up."""
-    uncleared = sound(item for item in items if not item.marks.cleared_at)
+    uncleared = quarantine_damaged(item for item in items if not item.marks.cleared_at)
     for item in uncleared:
         item.marks.cleared_at = now
     save_marks([item for item in uncleared if not item.decision.pending])
@@ -150,12 +150,14 @@ def clear_items(items: Sequence[Item], *, by: Source, now: datetime) -> None:
 @transaction.atomic
 def hand_out_item(*, source: Source, public_id: str, now: datetime) -> Item:
     """An item whose text is about to go to this source. That is never a presentation."""
-    admit(source, Permission.SUBMIT, Permission.READ)
+    lock_and_authorize(source, Permission.SUBMIT, Permission.READ)
     catch_up(source.person, now)
     item = item_for(source, public_id)
     if not item.erased_at:
         digest = item.digest_at(Resolution.SOURCE)
-        note_sent(source=source, subject=item.public_id, ids=[item.public_id], digest=digest, now=now)
+        record_model_receipt(
+            source=source, subject=item.public_id, ids=[item.public_id], digest=digest, now=now
+        )
     return item
 
 

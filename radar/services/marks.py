@@ -14,19 +14,19 @@ from radar.models import Decision, Feedback, Item, Tray
 from radar.models.marks import IN_THE_INBOX
 from radar.queries.items import item_of, items_of
 from radar.services.decisions import revise, save_marks
-from radar.services.events import begin
+from radar.services.events import lock_and_catch_up
 
 
 @transaction.atomic
 def mark_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[Item]:
-    begin(by, now)
+    lock_and_catch_up(by, now)
     return _finish(items_of(by).filter(public_id__in=public_ids), now)
 
 
 @transaction.atomic
 def mark_all_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[Item]:
     """Those that are still in the inbox. One that was put off since its page was made stays put off."""
-    begin(by, now)
+    lock_and_catch_up(by, now)
     return _finish(items_of(by).filter(public_id__in=public_ids, marks__tray__in=IN_THE_INBOX), now)
 
 
@@ -41,7 +41,7 @@ def _finish(items: QuerySet[Item], now: datetime) -> list[Item]:
 @transaction.atomic
 def undo_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[Item]:
     """Bring items back from Done or Later. A reply stays, since its source may have read it."""
-    begin(by, now)
+    lock_and_catch_up(by, now)
     back = list(items_of(by).filter(public_id__in=public_ids, marks__tray__in=[Tray.DONE, Tray.LATER]))
     for item in back:
         item.marks.done_at = item.marks.later_until = None
@@ -52,7 +52,7 @@ def undo_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[I
 @transaction.atomic
 def put_off(*, by: Person, public_id: str, until: datetime, now: datetime) -> Item:
     """Hide it until then, when it asks for attention again."""
-    begin(by, now)
+    lock_and_catch_up(by, now)
     item = _presented(item_of(by, public_id))
     if not item.marks.can_be_put_off:
         raise Conflict("NOT_POSSIBLE", "This item can't be put off.")
@@ -66,7 +66,7 @@ def put_off(*, by: Person, public_id: str, until: datetime, now: datetime) -> It
 @transaction.atomic
 def give_reply(*, by: Person, public_id: str, reply: str, now: datetime) -> Item:
     """Answer the item's own source, which also makes it done. A reply gives no authority over beliefs."""
-    begin(by, now)
+    lock_and_catch_up(by, now)
     item = _presented(item_of(by, public_id))
     if item.erased_at or item.marks.reply:
         raise Conflict("NOT_POSSIBLE", "This item has been answered or erased, so nothing was sent.")
@@ -78,13 +78,13 @@ def give_reply(*, by: Person, public_id: str, reply: str, now: datetime) -> Item
 @transaction.atomic
 def give_feedback(*, by: Person, public_id: str, answers: dict[str, str], now: datetime) -> None:
     """Only the questions that are answered change: none implies another."""
-    begin(by, now)
+    lock_and_catch_up(by, now)
     Feedback.objects.update_or_create(item=item_of(by, public_id), defaults=answers)
 
 
 @transaction.atomic
 def note_full_text_opened(*, by: Person, public_id: str, now: datetime) -> None:
-    begin(by, now)
+    lock_and_catch_up(by, now)
     item = item_of(by, public_id)
     resolution = item.decision.resolution
     if by.observe_full_text and item.text_at(resolution) != item.text:
@@ -100,7 +100,7 @@ def note_full_text_opened(*, by: Person, public_id: str, now: datetime) -> None:
 @transaction.atomic
 def reopen_item(*, by: Person, public_id: str, now: datetime) -> Item:
     """Judge watch and resolution afresh. It comes back available, and stays so whatever its deadline."""
-    judge = begin(by, now)
+    judge = lock_and_catch_up(by, now)
     item = item_of(by, public_id)
     if not item.decision.can_be_reopened:
         raise Conflict("NOT_POSSIBLE", "Only a withdrawn, withheld or expired item can be reopened.")

@@ -6,20 +6,21 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import Q
 
+from personal.former_names import keep_former_names
 from personal.models import Person
 from personal.services.locks import lock
 from radar.models import Channel, Marks, Nudge, Tray
 from radar.queries.nudges import channels_to_look_at, outbox
 from radar.rules import nudges
-from radar.services.decisions import sound
-from radar.services.events import begin
+from radar.services.decisions import quarantine_damaged
+from radar.services.events import lock_and_catch_up
 
 # Longer than any send. If the sender dies, the nudge goes out again after this: at least once.
 LEASE = timedelta(minutes=2)
 
 
 @dataclass(frozen=True)
-class Claim:
+class LeasedNudge:
     channel: Channel
     message: nudges.Message
     despite: str
@@ -27,9 +28,9 @@ class Claim:
 
 
 @transaction.atomic
-def claim_nudge(*, channel: Channel, now: datetime) -> Claim | None:
+def claim_nudge(*, channel: Channel, now: datetime) -> LeasedNudge | None:
     """What this channel may be told at this instant. Nobody else can claim it until the lease ends."""
-    judge = begin(channel.person, now)
+    judge = lock_and_catch_up(channel.person, now)
     ready = channels_to_look_at(now).filter(pk=channel.pk)
     if not (fresh := ready.select_related("person").first()):
         return None
@@ -50,7 +51,7 @@ def claim_nudge(*, channel: Channel, now: datetime) -> Claim | None:
             deadline=item.acts_by,
             may_interrupt=item.decision.pending and item.may_interrupt,
         )
-        for item in sound(waiting)
+        for item in quarantine_damaged(waiting)
     ]
     message = nudges.compose(asking, situation, last_digest_at, counts_only=fresh.counts_only)
     if message is None:
@@ -60,11 +61,11 @@ def claim_nudge(*, channel: Channel, now: datetime) -> Claim | None:
     fresh.save(update_fields=["not_before"])
     # An item can fall due while this waits for the lock. A nudge dated before that wouldn't count for it.
     at = max(now, *(item.since for item in message.items))
-    return Claim(fresh, message, situation.costly_because, at)
+    return LeasedNudge(fresh, message, situation.costly_because, at)
 
 
 @transaction.atomic
-def record_nudge(*, claim: Claim, now: datetime) -> None:
+def record_nudge(*, claim: LeasedNudge, now: datetime) -> None:
     """The channel accepted it."""
     channel, ids = claim.channel, [item.id for item in claim.message.items]
     lock(channel.person)
@@ -83,7 +84,7 @@ def record_nudge(*, claim: Claim, now: datetime) -> None:
 
 
 @transaction.atomic
-def record_failure(*, claim: Claim, fault: str, now: datetime) -> None:
+def record_failure(*, claim: LeasedNudge, fault: str, now: datetime) -> None:
     """The items stay in the outbox, and the person is shown the fault."""
     lock(claim.channel.person)
     failures = claim.channel.failures + 1
@@ -91,3 +92,6 @@ def record_failure(*, claim: Claim, fault: str, now: datetime) -> None:
     Channel.objects.filter(pk=claim.channel.pk, not_before=claim.channel.not_before).update(
         not_before=now + nudges.back_off(failures), failures=failures, fault=fault
     )
+
+
+keep_former_names(__name__)

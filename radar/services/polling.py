@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
+from personal.former_names import keep_former_names
 from personal.services.locks import lock
 from radar.models import Calendar, Feed
 from radar.queries.subscriptions import unleased
@@ -20,18 +21,18 @@ def claim(*, polled: Calendar | Feed, now: datetime) -> bool:
     return True
 
 
-def still_held(polled: Calendar | Feed) -> bool:
+def lock_and_check_lease(polled: Calendar | Feed) -> bool:
     """Lock its person. A poll's result is dropped if it was removed meanwhile, or claimed by another."""
     lock(polled.person)
     return type(polled).objects.filter(pk=polled.pk, leased_until=polled.leased_until).exists()
 
 
-def settle(polled: Calendar | Feed, *, again_at: datetime) -> None:
+def record_success(polled: Calendar | Feed, *, again_at: datetime) -> None:
     polled.failures, polled.fault = 0, ""
     _release(polled, again_at)
 
 
-def settle_failure(polled: Calendar | Feed, *, fault: str, every: timedelta, now: datetime) -> None:
+def record_failure(polled: Calendar | Feed, *, fault: str, every: timedelta, now: datetime) -> None:
     polled.failures, polled.fault = polled.failures + 1, fault
     _release(polled, now + back_off(every, polled.failures))
 
@@ -39,3 +40,6 @@ def settle_failure(polled: Calendar | Feed, *, fault: str, every: timedelta, now
 def _release(polled: Calendar | Feed, again_at: datetime) -> None:
     polled.poll_at, polled.leased_until = again_at, None
     polled.save()
+
+
+keep_former_names(__name__)

@@ -10,8 +10,8 @@ from personal.models import Person
 from personal.rules.resolutions import Resolution
 from radar.models import Decision, HumanReceipt, Item, Marks
 from radar.queries.items import items
-from radar.services.decisions import revise, save_marks, sound
-from radar.services.events import begin
+from radar.services.decisions import quarantine_damaged, revise, save_marks
+from radar.services.events import lock_and_catch_up
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def record_presentation(
     *, person: Person, shown: Sequence[Shown], page: HumanReceipt.Page, now: datetime
 ) -> bool:
     """Write the receipts for a page that is ready to send. False means: it is out of date, make it again."""
-    begin(person, now)
+    lock_and_catch_up(person, now)
     current = items().in_bulk({each.item.pk for each in shown})
     if any(_state(each.item) != _state(current[each.item.pk]) for each in shown):
         return False
@@ -60,7 +60,7 @@ def record_presentation(
     for item in news:
         item.marks.presented_at = item.marks.presented_at or now
         item.marks.asking_since = None
-    intact = sound(news)
+    intact = quarantine_damaged(news)
     if len(intact) < len(news):
         Marks.objects.filter(item__in=news, presented_at=None).update(presented_at=now)
     delivered = [item for item in intact if item.decision.pending]

@@ -14,8 +14,8 @@ from radar.models import Decision, Schedule, Tray, Watch
 from radar.queries.context import lasting_facts
 from radar.queries.items import in_trays
 from radar.services.context import changing_facts
-from radar.services.decisions import sound, withdraw
-from radar.services.events import begin, end_boundaries
+from radar.services.decisions import quarantine_damaged, withdraw
+from radar.services.events import end_boundaries, lock_and_catch_up
 
 
 @receiver(post_save, sender=Person)
@@ -39,7 +39,9 @@ def follow_source(source: Source, by: Person, now: datetime, **signal: Any) -> N
 
 @receiver(signals.boundary_ended)
 def release_from_boundary(person: Person, now: datetime, **signal: Any) -> None:
-    judge = begin(person, now)
-    held = sound(in_trays(person, Tray.AVAILABLE).filter(decision__muted_by=Decision.Muted.BOUNDARY))
+    judge = lock_and_catch_up(person, now)
+    held = quarantine_damaged(
+        in_trays(person, Tray.AVAILABLE).filter(decision__muted_by=Decision.Muted.BOUNDARY)
+    )
     freed = [item for item in held if judge.boundary_until(item.scope) != item.marks.boundary_until]
     end_boundaries(judge, freed, person)

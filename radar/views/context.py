@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from personal.forms.base import showing_refusals
-from personal.views.base import PersonRequest, back, cleaned, in_place, posted
+from personal.views.base import PersonRequest, back, cleaned, is_htmx, posted
 from radar.forms.context import DayForm, DeclarationForm, QuietHoursForm
 from radar.queries.context import schedule_of
 from radar.rules.context import Key
@@ -18,7 +18,7 @@ from radar.services import context
 def declare(request: PersonRequest, key: Key, value: str) -> HttpResponse:
     now, lasts = timezone.now(), cleaned(DeclarationForm(request.POST))["lasts"]
     context.declare(by=request.user, key=key, value=value, until=now + lasts if lasts else None, now=now)
-    return redirect("today") if in_place(request) else back(request)
+    return redirect("today") if is_htmx(request) else back(request)
 
 
 @require_POST

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from personal.queries.integrity import faults_of
 from personal.rules.resolutions import Resolution
-from personal.views.base import PersonRequest, cleaned, in_place
+from personal.views.base import PersonRequest, cleaned, is_htmx
 from radar.forms.items import BridgeForm, FeedbackForm
 from radar.models import Feedback, HumanReceipt, Item
 from radar.queries.context import situation_at
@@ -17,7 +17,7 @@ from radar.queries.inbox import new_count
 from radar.queries.items import feedback_on, item_of, model_receipts_of
 from radar.queries.watches import watch_for
 from radar.rules.later import moments
-from radar.rules.units import mark_units
+from radar.rules.units import split_by_units
 from radar.services import marks
 from radar.services.receipts import Shown
 from radar.views.presenting import Presentation, presents
@@ -34,7 +34,7 @@ def item_page(request: PersonRequest, now: datetime, public_id: str) -> Presenta
         "item": item,
         "card": card,
         "new_count": new_count(request.user) - (item.marks.asking_since is not None),
-        "pieces": mark_units(item.text, item.quoted_units()) if item.units or item.renderings else None,
+        "pieces": split_by_units(item.text, item.quoted_units()) if item.units or item.renderings else None,
         "situation": situation,
         "moments": moments(situation),
         "revisions": revisions,
@@ -55,7 +55,7 @@ def feedback(request: PersonRequest, public_id: str) -> HttpResponse:
     item = item_of(request.user, public_id)
     answers = {question: answer for question, answer in cleaned(FeedbackForm(request.POST)).items() if answer}
     marks.give_feedback(by=request.user, public_id=public_id, answers=answers, now=timezone.now())
-    if in_place(request):
+    if is_htmx(request):
         item = item_of(request.user, public_id)
         return render(request, "radar/_item_feedback.html", {"item": item, "answers": _answers(item)})
     return redirect(f"{item.get_absolute_url()}#feedback")

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from personal.rules.refusal import NotFound
 from personal.templatetags.words import when
-from personal.views.base import PersonRequest, back, cleaned, in_place
+from personal.views.base import PersonRequest, back, cleaned, is_htmx
 from radar.forms.items import ItemsForm, LaterForm, ReplyForm
 from radar.models import Item
 from radar.queries.context import situation_at
@@ -62,7 +62,7 @@ def reply(request: PersonRequest, public_id: str) -> HttpResponse:
 def undo(request: PersonRequest, public_id: str | None = None) -> HttpResponse:
     public_ids = [item_of(request.user, public_id).public_id] if public_id else _named(request)
     marks.undo_done(by=request.user, public_ids=public_ids, now=timezone.now())
-    return _fragment(request) if in_place(request) else back(request)
+    return _fragment(request) if is_htmx(request) else back(request)
 
 
 def _named(request: PersonRequest) -> list[str]:
@@ -74,7 +74,7 @@ def _named(request: PersonRequest) -> list[str]:
 
 def _settled(request: PersonRequest, words: str, undoable: Sequence[Item]) -> HttpResponse:
     public_ids = " ".join(item.public_id for item in undoable)
-    if in_place(request):
+    if is_htmx(request):
         label = undoable[0].label if len(undoable) == 1 else ""
         return _fragment(request, words=words, label=label, public_ids=public_ids)
     messages.success(request, words, extra_tags=public_ids)

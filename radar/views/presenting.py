@@ -9,7 +9,7 @@ from django.http import HttpResponse, HttpResponseBadRequest
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from personal.views.base import PersonRequest, in_place
+from personal.views.base import PersonRequest, is_htmx
 from radar.models import HumanReceipt
 from radar.services.events import advance
 from radar.services.receipts import Shown, record_presentation
@@ -26,7 +26,7 @@ def presents(page: HumanReceipt.Page) -> Callable[[Callable[..., Presentation]],
         @require_safe
         @wraps(make_page)
         def view(request: PersonRequest, **arguments: Any) -> HttpResponse:
-            if in_place(request):
+            if is_htmx(request):
                 # A script could ask while nobody is there, or keep only a part of the answer.
                 return HttpResponseBadRequest("Open this as a page.", content_type="text/plain")
             if is_speculative(request):

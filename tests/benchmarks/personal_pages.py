@@ -55,7 +55,7 @@ def belief(agent, seen, number, now):
     new.supported_scope = new.applied_scope = seen.scope
     new.confidence = new.consequence = "low"
     new.standing = "proposed" if waits else "approved" if number % 5 else "rejected"
-    new.digest, new.citation_digest = new.digest_of_words(), citation_digest([seen])
+    new.digest, new.citation_digest = new.compute_digest(), citation_digest([seen])
     return new
 
 

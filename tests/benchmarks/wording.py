@@ -8,7 +8,7 @@ import string
 from time import process_time
 
 from personal.rules.resolutions import Resolution
-from radar.rules.resolution import Rendering, Role, Unit, mark_units, resolve, validate
+from radar.rules.resolution import Rendering, Role, Unit, resolve, split_by_units, validate
 
 SIZES = (25_000, 50_000, 100_000)
 LEVELS = [level for level in Resolution if level != Resolution.SOURCE]
@@ -62,7 +62,7 @@ def seconds(text, units, renderings):
     start = process_time()
     validate(text, units, renderings)
     resolved = resolve(text, units, renderings, Resolution.GLANCE)
-    mark_units(text, units)
+    split_by_units(text, units)
     assert resolved.level == Resolution.SOURCE
     return process_time() - start
 

@@ -30,7 +30,7 @@ def afternoon(agent, monitor, pages, person, time):
     agent.propose(evidence=[monitor.observe()])
     pages.act("/beliefs/inf-001/approve/")
     rule = Declaration(person=person, number=1, kind="standing", text="Be brief.", scope="*", declared_at=now)
-    rule.digest = rule.digest_of_words()
+    rule.digest = rule.compute_digest()
     write_revisions([rule], trigger="declared", by=person, now=timezone.now())
     agent.plan("work")
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
+from personal.former_names import keep_former_names
 from personal.rules.guard.phrases import any_of, words
 from personal.rules.guard.referents import OTHERS
 
@@ -17,7 +18,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True)
-class Claim:
+class Predicate:
     """`words` start at what is claimed, and run to the end of the clause."""
 
     role: Role
@@ -91,7 +92,7 @@ _CAUSED = re.compile(
 )
 
 
-def claims(reading: str) -> Iterator[Claim]:
+def claims(reading: str) -> Iterator[Predicate]:
     """Every claim about the person in one of a proposition's `readings`."""
     about_person, last = True, None
     for joint, clause in _clauses(reading):
@@ -109,7 +110,7 @@ def claims(reading: str) -> Iterator[Claim]:
             yield last
     for role, pattern in ((Role.HAS, _OWNED), (Role.HAS, _REASON), (Role.IS, _CAUSED)):
         for found in pattern.finditer(reading):
-            yield Claim(role, reading[found.end() : found.end() + _CLAIM_LENGTH])
+            yield Predicate(role, reading[found.end() : found.end() + _CLAIM_LENGTH])
 
 
 def _clauses(reading: str) -> Iterator[tuple[str, str]]:
@@ -131,12 +132,12 @@ def _is_joint(tokens: list[str], i: int) -> bool:
     return tokens[i] in _JOINTS
 
 
-def _opens_list(claim: Claim) -> bool:
+def _opens_list(claim: Predicate) -> bool:
     """In "has experience with grief and depression" the list belongs to "with", not to "has"."""
     return not _PREPOSITION.search(claim.words) and not _VERB_FIRST.match(claim.words)
 
 
-def _is_about_person(joint: str, clause: str, was_about_person: bool, last: Claim | None) -> bool:
+def _is_about_person(joint: str, clause: str, was_about_person: bool, last: Predicate | None) -> bool:
     if joint == "they":
         return True
     described = last is not None and last.role is Role.IS
@@ -149,20 +150,23 @@ def _is_about_person(joint: str, clause: str, was_about_person: bool, last: Clai
     return first not in _NEW_SUBJECTS and (was_about_person or joint == ".")
 
 
-def _predicate(clause: str, implied: Role | None) -> Iterator[Claim]:
+def _predicate(clause: str, implied: Role | None) -> Iterator[Predicate]:
     """The claims that one predicate makes, the most specific last."""
-    yield Claim(Role.DOES, clause)
+    yield Predicate(Role.DOES, clause)
     role = implied
     while True:
         lead = _LEAD.match(clause)
         be = not lead and (_BE.match(clause) or (implied is Role.IS and _AS.match(clause)))
         had = not lead and _HAVE.match(clause)
         if role in (Role.IS, Role.HAS) and not be:
-            yield Claim(role, clause)
+            yield Predicate(role, clause)
         if had:
-            yield Claim(Role.HAS, clause[had.end() :])
+            yield Predicate(Role.HAS, clause[had.end() :])
         if not (passed := lead or be):
             return
         role = Role.IS if be else role
         clause = clause[passed.end() :]
-        yield Claim(Role.DOES, clause)
+        yield Predicate(Role.DOES, clause)
+
+
+keep_former_names(__name__)

@@ -7,7 +7,7 @@ plain ones (is, has, goes, takes). So a verb that isn't listed here is taken for
 import re
 from collections.abc import Collection
 
-from personal.rules.guard.claims import Claim, Role
+from personal.rules.guard.claims import Predicate, Role
 from personal.rules.guard.phrases import any_of
 from personal.rules.guard.referents import OTHERS
 
@@ -54,7 +54,7 @@ _WORKS = re.compile(any_of(_PURSUITS))
 _NAMES_WORK = re.compile(" " + any_of(_TRADES + _MATERIAL))
 
 
-def is_about_life(reading: str, claims: Collection[Claim]) -> bool:
+def is_about_life(reading: str, claims: Collection[Predicate]) -> bool:
     deeds = [claim.words for claim in claims if claim.role is Role.DOES]
     if any(map(_WORKS.match, deeds)) or _NAMES_WORK.search(" " + reading):
         return False

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from personal.rules.guard.claims import ADVERBS, PREPOSITIONS, Claim, Role
+from personal.rules.guard.claims import ADVERBS, PREPOSITIONS, Predicate, Role
 from personal.rules.guard.codes import Code
 from personal.rules.guard.phrases import any_of
 
@@ -68,7 +68,7 @@ class Vocabulary:
     # Words that give the thing away only in a sentence about the person's own life.
     hints: str
 
-    def covers(self, claim: Claim) -> bool:
+    def covers(self, claim: Predicate) -> bool:
         return bool(self._by_role[claim.role].match(claim.words))
 
     def occurs_in(self, reading: str) -> bool:

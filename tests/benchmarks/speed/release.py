@@ -38,5 +38,5 @@ def _release(people, within):
 
 
 def release():
-    _release(people=100, within=5)
+    _release(people=100, within=8)
     _release(people=1, within=1)

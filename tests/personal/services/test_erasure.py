@@ -44,7 +44,7 @@ def record(request):
 
 def test_its_words_and_what_could_confirm_a_guess_are_in_no_table(record, person, agent):
     agent.plan("work")
-    traces = [WORD, record.salt, *(getattr(record, name) for name in record.ERASED_WITH_WORDS)]
+    traces = [WORD, record.salt, *(getattr(record, name) for name in record.ERASED_WITH_TEXT)]
     assert all(map(tables_holding, traces))
 
     erase(record, person)
@@ -62,7 +62,7 @@ def test_nobody_erases_what_is_anothers(record, outsider):
 @pytest.mark.parametrize("damage", ["words", "checksum", "tombstone"])
 def test_a_damaged_record_can_be_erased(record, person, damage):
     changes = {
-        "words": {record.WORDS[0]: f"Edited {WORD}"},
+        "words": {record.TEXT_FIELDS[0]: f"Edited {WORD}"},
         "checksum": {"checksum": "1:0"},
         "tombstone": {"erased_at": timezone.now()},
     }

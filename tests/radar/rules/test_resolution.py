@@ -2,7 +2,7 @@ import pytest
 
 from personal.rules.refusal import Refusal
 from personal.rules.resolutions import Resolution
-from radar.rules.resolution import Rendering, Role, Unit, mark_units, resolve, validate
+from radar.rules.resolution import Rendering, Role, Unit, resolve, split_by_units, validate
 
 GLANCE, BRIEF, SUMMARY, DETAIL, SOURCE = Resolution
 TEXT = "It was unsafe. Now it is safe in mice."
@@ -60,7 +60,7 @@ def test_a_malformed_item_is_refused_with_its_field(units, ladder, field):
 
 
 def test_marks_fall_on_whole_words_and_the_shorter_of_two_quotes_wins():
-    assert mark_units(TEXT, [CLAIM, Unit("e", "is safe in mice", Role.EVIDENCE)]) == [
+    assert split_by_units(TEXT, [CLAIM, Unit("e", "is safe in mice", Role.EVIDENCE)]) == [
         ("It was unsafe. Now it ", None),
         ("is ", Role.EVIDENCE),
         ("safe", Role.CLAIM),
