@@ -130,13 +130,13 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "radar.views.navigation.counts",
+                "radar.views.site.counts",
             ],
             "builtins": ["personal.templatetags.words"],
         },
     }
 ]
-FORM_RENDERER = "personal.forms.base.Renderer"
+FORM_RENDERER = "personal.forms.Renderer"
 # Only in a cookie: in the session, a message that quotes an item would outlive its erasure.
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 

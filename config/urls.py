@@ -5,7 +5,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 import personal.admin
 import radar.admin  # noqa: F401
 from personal.api.base import NoSuchRoute
-from radar.views.root import root
+from radar.views.site import root
 
 # Swagger UI draws its icons from data: URLs.
 api_page = csp_update({"img-src": ["'self'", "data:"]})(

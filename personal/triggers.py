@@ -1,4 +1,4 @@
-"""Database triggers that refuse UPDATE on revisions and receipts, and mark records edited outside Tactful.
+"""Database triggers that refuse UPDATE on revisions and receipts, and flag records edited outside Tactful.
 
 They are installed after every `migrate`, not by a migration, because SQLite drops a table's triggers
 whenever a migration rebuilds it.
@@ -23,7 +23,7 @@ _REFUSE = {
     "CREATE OR REPLACE TRIGGER {table}_unchanging BEFORE UPDATE ON {table} "
     "FOR EACH ROW EXECUTE FUNCTION refuse_update()",
 }
-_MARK = {
+_FLAG = {
     "sqlite": "CREATE TRIGGER IF NOT EXISTS {table}_marking AFTER UPDATE ON {table} WHEN NOT ({own_write}) "
     "BEGIN UPDATE {table} SET edited_outside = TRUE WHERE id = NEW.id; END",
     "postgresql": "CREATE OR REPLACE FUNCTION mark_edit() RETURNS trigger LANGUAGE plpgsql AS "
@@ -53,7 +53,7 @@ def _wanted(vendor: str) -> Iterator[tuple[str, str, str]]:
         if issubclass(model, FlaggedWhenEdited):
             table = model._meta.db_table
             own_write = _NEXT_REVISION if issubclass(model, Revised) else _ERASURE
-            yield table, f"{table}_marking", _MARK[vendor].format(table=table, own_write=own_write)
+            yield table, f"{table}_marking", _FLAG[vendor].format(table=table, own_write=own_write)
 
 
 def _absent(using: str) -> dict[str, str]:

@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path, re_path, register_converter
 from django.urls.converters import IntConverter
 
-from personal.views import about, accounts, beliefs, imports, observations, review, rules, sources
+from personal.views import about, accounts, beliefs, review, rules, sources
 
 
 class BeliefId(IntConverter):
@@ -50,11 +50,11 @@ about_me = [
     path("past/", about.past, name="past"),
     path("blocks/", about.block_list, name="blocks"),
     path("blocks/<int:pk>/unblock/", about.unblock, name="unblock"),
-    path("observations/", observations.observation_list, name="observations"),
-    path("observations/full-text/", observations.observe_full_text, name="observe-full-text"),
-    path("observations/<int:pk>/", observations.observation_page, name="observation"),
-    path("observations/<int:pk>/erase/", observations.erase, name="erase-observation"),
-    path("import/", imports.import_page, name="import"),
+    path("observations/", about.observation_list, name="observations"),
+    path("observations/full-text/", about.observe_full_text, name="observe-full-text"),
+    path("observations/<int:pk>/", about.observation_page, name="observation"),
+    path("observations/<int:pk>/erase/", about.erase_observation, name="erase-observation"),
+    path("import/", about.import_page, name="import"),
 ]
 
 urlpatterns = [

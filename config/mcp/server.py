@@ -16,12 +16,10 @@ from mcp.server.transport_security import TransportSecuritySettings
 
 import personal.mcp.tools
 import radar.mcp.tools
-from config.mcp.caller import Caller, in_words
-from config.mcp.gate import REFUSED
+from config.mcp.gate import REFUSED, Caller, in_words
 from config.mcp.instructions import about_scopes, instructions_for
 from personal.api.base import MAX_BODY
-from personal.mcp.base import Tool
-from personal.mcp.schemas import schema_of
+from personal.mcp.base import Tool, schema_of
 from personal.models import Source
 from personal.rules.refusal import Refusal
 

@@ -139,7 +139,7 @@ class PlanAdmin(NumberedAdmin):
     list_filter = ("created_at",)
     list_select_related = ("person", "source")
     search_fields = ("scope", "source__name")
-    fields = ("scope", "asker", "person", "created_at", "held", "standing", "digest")
+    fields = ("scope", "asker", "person", "created_at", "held", "is_current", "digest")
 
     @admin.display(description="rules")
     def rule_count(self, plan: Plan) -> int:
@@ -151,7 +151,7 @@ class PlanAdmin(NumberedAdmin):
         return links(records[each] for each in plan.rule_ids if each in records)
 
     @admin.display(description="is it current?")
-    def standing(self, plan: Plan) -> str:
+    def is_current(self, plan: Plan) -> str:
         status = plan_status(plan, timezone.now())
         gone = (
             f" No longer in force: {', '.join(status.no_longer_in_force)}."

@@ -22,7 +22,7 @@ def read(shape: type["Strict"], data: Any, zone: tzinfo) -> Any:
 
 @lru_cache(maxsize=256)
 def _reader(shape: type["Strict"], zone: tzinfo) -> "Strict":
-    """Reading leaves nothing behind in a shape, and making one copies all its fields."""
+    """Cached, since making a serializer copies all its fields, and reading doesn't change it."""
     return shape(context={"zone": zone})
 
 

@@ -1,12 +1,13 @@
-"""What a tool is. Nothing here imports the MCP SDK, which is loaded only when a client connects."""
+"""What a tool is, and its JSON Schema. Nothing here imports the MCP SDK, which is slow to load."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, get_type_hints
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from drf_spectacular.drainage import get_override
 from rest_framework import serializers
 
 from personal.api import fields
@@ -29,7 +30,7 @@ class Tool:
     description: str
     needs: tuple[Permission, ...]
     takes: type[fields.Strict]
-    explained: Mapping[str, str] = field(default_factory=dict)
+    explained: Mapping[str, str] | None = None
     act: Callable[[Source, Any, datetime], Any]
     gives: type[serializers.Serializer]
     # Its only trace is the record of what was handed out.
@@ -47,3 +48,54 @@ class Page(serializers.Serializer):
 
 def page(rows: QuerySet[Any], query: Mapping[str, Any]) -> tuple[list[Any], int | None]:
     return page_after(rows, query.get("cursor"), query.get("limit", PAGE_SIZE))
+
+
+_TYPES = {str: "string", str | None: ["string", "null"], list[str]: "array"}
+
+
+def schema_of(shape: serializers.Serializer, explained: Mapping[str, str] | None = None) -> dict[str, Any]:
+    """A REST shape written out in full, since some model hosts follow no `$ref`.
+
+    `explained` describes fields to a model, in place of their help texts.
+    """
+    properties = {}
+    for name, field in shape.fields.items():
+        properties[name] = _schema_of_field(field)
+        if description := (explained or {}).get(name, field.help_text):
+            properties[name]["description"] = description
+    schema: dict[str, Any] = {"type": "object", "properties": properties}
+    if isinstance(shape, fields.Strict):
+        schema["required"] = [name for name, field in shape.fields.items() if field.required]
+        schema["additionalProperties"] = False
+    return schema
+
+
+def _schema_of_field(field: Any) -> dict[str, Any]:
+    if isinstance(stands_for := get_override(field, "field"), serializers.Field):
+        return _schema_of_field(stands_for)
+    schema = _type_and_limits(field)
+    if field.allow_null:
+        schema["type"] = [schema["type"], "null"]
+        if "enum" in schema:
+            schema["enum"].append(None)
+    return {name: value for name, value in schema.items() if value is not None}
+
+
+def _type_and_limits(field: Any) -> dict[str, Any]:
+    limit = getattr(field, "max_length", None)
+    match field:
+        case serializers.Serializer():
+            return schema_of(field)
+        case serializers.ListField() | serializers.ListSerializer():
+            return {"type": "array", "items": _schema_of_field(field.child), "maxItems": limit}
+        case serializers.ChoiceField():
+            return {"type": "string", "enum": list(field.choices)}
+        case serializers.BooleanField():
+            return {"type": "boolean"}
+        case serializers.IntegerField():
+            return {"type": "integer", "minimum": field.min_value, "maximum": field.max_value}
+        case serializers.SerializerMethodField():
+            method = getattr(field.parent, field.method_name or "")
+            return {"type": _TYPES[get_type_hints(method)["return"]]}
+        case _:
+            return {"type": "string", "maxLength": limit}

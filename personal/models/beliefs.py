@@ -122,12 +122,12 @@ class Belief(Revised, ErasableText, FlaggedWhenEdited):
 
     @property
     def is_open(self) -> bool:
-        """It waits for authority, or was given it."""
+        """It is proposed or approved, and not erased."""
         return self.erased_at is None and self.standing in (self.Standing.PROPOSED, self.Standing.APPROVED)
 
     @property
     def needs_own_review(self) -> bool:
-        """It is never settled by ticking it among others."""
+        """A belief of high consequence, or a damaged one, is left out of reviews in bulk."""
         return self.consequence == self.Consequence.HIGH or not self.intact
 
     @cached_property
@@ -161,7 +161,7 @@ class Belief(Revised, ErasableText, FlaggedWhenEdited):
         return self.authorised(now) and not self.faults(now)
 
     def as_statement(self, now: datetime, scope: str = "") -> statements.Statement:
-        """The rule that one click makes of it. It keeps an end that is still ahead."""
+        """The rule that "Make it my rule" would write. An end in the future is kept."""
         ends_at = self.valid_until if self.valid_until and self.valid_until > now else None
         return statements.Statement(
             text=self.proposition, scope=scope or self.applied_scope, depth=self.depth, ends_at=ends_at

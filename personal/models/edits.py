@@ -4,13 +4,13 @@ from personal.former_names import keep_former_names
 
 
 class FlaggedWhenEdited(models.Model):
-    """A row that a trigger marks when it is written in any way but Tactful's own.
+    """A row that a trigger flags when it is written in any way but Tactful's own.
 
-    The mark only says where to look, so that a page finds damage without reading every record. Whether
+    The flag only says where to look, so that a page finds damage without reading every record. Whether
     the row is damaged is for its checksum to say.
     """
 
-    # The database's default marks a row that was inserted by SQL.
+    # The database's default flags a row that was inserted by SQL.
     edited_outside = models.BooleanField(default=False, db_default=True, editable=False)
 
     class Meta:

@@ -1,4 +1,4 @@
-"""What the records of both apps share: a checksum, erasable words, and numbered revisions."""
+"""What the records of both apps share: a checksum, erasable text, and numbered revisions."""
 
 import secrets
 from datetime import datetime
@@ -45,7 +45,7 @@ class Checksummed(models.Model):
 class ErasableText(models.Model):
     """A row with free text, which changes only by erasure. History and receipts hold its salted digest."""
 
-    # The free text, then other fields that the digest fixes, then what is derived from the text.
+    # The digest covers the first two lists. Erasure empties the first and the third.
     TEXT_FIELDS: ClassVar[tuple[str, ...]]
     DIGESTED_WITH_TEXT: ClassVar[tuple[str, ...]] = ()
     ERASED_WITH_TEXT: ClassVar[tuple[str, ...]] = ()

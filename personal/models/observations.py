@@ -25,7 +25,7 @@ class Observation(Checksummed, ErasableText, FlaggedWhenEdited):
     person = models.ForeignKey(Person, models.CASCADE, related_name="observations")
     # Empty when Tactful's own pages saw it.
     source = models.ForeignKey(Source, models.RESTRICT, null=True, blank=True, related_name="observations")
-    # It has a number or a key, whichever makes its id.
+    # Its id is made from the sender's key if there is one, and from a number otherwise.
     number = models.PositiveIntegerField(null=True, blank=True)
     key = models.CharField(max_length=MAX_KEY, blank=True)
     scope = models.CharField(max_length=scopes.MAX_LENGTH)

@@ -104,7 +104,7 @@ class Assessment:
         if not belief.is_open:
             return {"erase"} if _is_blocked(belief) else {"erase", "block"}
         acts = {"erase", "block", "reject" if belief.standing == Standing.PROPOSED else "revoke"}
-        # A new revision would seal whatever was changed, so damage can be refused but never approved.
+        # A new revision would give a damaged record a valid checksum, so it can only be refused.
         if belief.intact:
             acts.add("adopt")
             if not self.authorised:
@@ -127,7 +127,7 @@ def _is_blocked(belief: Belief) -> bool:
 
 @dataclass(frozen=True)
 class Reliance:
-    """What had relied on a belief. What those sources already did isn't undone."""
+    """How many plans held a belief, and who asked for them."""
 
     plan_count: int
     askers: list[str]

@@ -48,8 +48,8 @@ class Section:
 
 def revisions(name: str, model: type[Revised]) -> Section:
     """A revision holds what its checksum covers."""
-    sealed = [field for fields in model.CHECKSUM_FIELDS.values() for field in fields if field != "person_id"]
-    fields = dict.fromkeys([model._meta.pk.attname, *sealed, "checksum"])
+    covered = [field for fields in model.CHECKSUM_FIELDS.values() for field in fields if field != "person_id"]
+    fields = dict.fromkeys([model._meta.pk.attname, *covered, "checksum"])
     return Section(name, model.history.model, " ".join(fields))
 
 

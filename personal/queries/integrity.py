@@ -62,14 +62,14 @@ def damage_in(records: QuerySet[Any]) -> Iterator[Damage]:
 
 
 def damaged_records(person: Person, limit: int) -> list[Belief | Declaration | Observation]:
-    """Only rows that a trigger has marked are read, so the cost doesn't grow with the person's records."""
+    """Only rows that a trigger has flagged are read, so the cost doesn't grow with the person's records."""
     tables: list[QuerySet[Any]] = [
         person.beliefs.prefetch_related("evidence"),
         person.declarations.all(),
         person.observations.all(),
     ]
-    marked = (record for table in tables for record in table.filter(edited_outside=True).iterator(_CHUNK))
-    return list(islice((record for record in marked if not record.intact), limit))
+    flagged = (record for table in tables for record in table.filter(edited_outside=True).iterator(_CHUNK))
+    return list(islice((record for record in flagged if not record.intact), limit))
 
 
 def damage() -> Iterator[Damage]:

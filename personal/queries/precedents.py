@@ -57,7 +57,7 @@ class Precedents:
         return belief.is_open and not self._has_ended(belief) and belief.intact
 
     def _was_turned_down(self, belief: Belief) -> bool:
-        # Unblocking would mean nothing if the rejection that came with the block still kept the words out.
+        # Blocking also rejects the belief. After an unblock, that rejection must not keep its words out.
         if belief.trigger == Belief.UNBLOCKED:
             return False
         if belief.standing == Standing.ADOPTED:

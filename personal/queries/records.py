@@ -77,13 +77,13 @@ def key_of(record: Record) -> tuple[bool, int]:
 
 
 def granted(person: Person, now: datetime, order: Sequence[str] = LATEST_FIRST) -> Records:
-    """What has the person's authority. Validity and checksums are for `why_left_out` to judge."""
+    """Rules and approved beliefs that haven't ended. `why_left_out` checks validity and checksums."""
     rules = person.declarations.filter(Q(ends_at=None) | Q(ends_at__gt=now), retired_at=None, erased_at=None)
     return Records(person, rules, approved(person, now), order)
 
 
 def past(person: Person, now: datetime) -> Records:
-    """What neither has authority nor waits for it."""
+    """Rules and beliefs that have ended, or that were rejected, revoked or erased."""
     erased = ~Q(erased_at=None)
     closed = ~Q(standing__in=[Belief.Standing.PROPOSED, Belief.Standing.APPROVED])
     return Records(

@@ -24,7 +24,7 @@ def live_sources(person: Person) -> QuerySet[Source]:
 
 
 def token_sources(person: Person) -> QuerySet[Source]:
-    """Revoked or not, without those that stand for another record, such as a feed, and are managed there."""
+    """The sources that the person added, revoked or not. A feed's source is managed with its feed."""
     owners = [relation.name for relation in Source._meta.related_objects if relation.one_to_one]
     return person.sources.filter(**dict.fromkeys(owners)).order_by("name")
 

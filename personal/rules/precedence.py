@@ -65,7 +65,7 @@ def plan_digest(lines: Sequence[Line]) -> str:
 
 
 def one_line(text: str) -> str:
-    """A line break in a record's words would pass for another line of the plan."""
+    """Collapse white space, since a line break in a rule would look like another line of the plan."""
     return " ".join(text.split())
 
 

@@ -35,6 +35,6 @@ def unblock(*, block: Block, by: Person, now: datetime) -> None:
     if not by.blocks.filter(pk=block.pk).delete()[0]:
         raise NotFound("block")
     belief = by.beliefs.get(pk=block.belief_id)
-    # A new revision would seal whatever was changed.
+    # A new revision would give the damaged record a valid checksum.
     if belief.intact:
         write_revisions([belief], trigger=Belief.UNBLOCKED, by=by, now=now)

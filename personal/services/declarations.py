@@ -60,7 +60,7 @@ def draft(by: Person, statement: Statement, number: int, now: datetime) -> Decla
 
 
 def end(declaration: Declaration, trigger: str, by: Person, now: datetime) -> None:
-    """The caller holds the lock. A rule changes only by ending, so that is all a stale page can miss."""
+    """The caller holds the lock. Rules are never edited, so a page is stale only if the rule has ended."""
     if declaration.person_id != by.pk:
         raise NotFound("rule")
     declaration.refresh_from_db()

@@ -15,9 +15,9 @@ from personal.services.scrubbing import scrub_after_commit
 
 @transaction.atomic
 def delete_account(*, person: Person, now: datetime) -> None:
-    """Remove every row that is theirs. Nobody inherits anything, a superuser's view of others included."""
+    """Remove every row that is theirs. If they were a superuser, nobody is made one in their place."""
     lock(person)
-    # Furthest first, while the rows that lead to the person still stand. Foreign keys are checked at commit.
+    # Children before parents, since a row is found through its parents. Foreign keys are checked at commit.
     for model in reversed(paths_to_owner()):
         rows = rows_of(person, model)
         # `delete` would load each row, to follow cascades and send signals.

@@ -56,13 +56,13 @@ def erase_declaration(*, declaration: Declaration, by: Person, now: datetime) ->
 
 
 def continue_from_last_revision(record: Revised) -> None:
-    """Follow on from the last revision that was written, so that a damaged number can't stop an erasure."""
+    """Take the number and checksum from the history, so that a damaged row can still be erased."""
     if last := record.history.order_by("revision").last():
         record.revision, record.checksum = last.revision, last.checksum
 
 
 def _has_words(record: Observation | Declaration, by: Person) -> bool:
-    """Take the lock and read the record afresh. Erasing twice is erasing once."""
+    """Take the lock and read the record afresh. False if it is erased already."""
     if record.person_id != by.pk:
         raise NotFound(str(record._meta.verbose_name))
     lock(by)

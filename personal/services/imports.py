@@ -31,7 +31,9 @@ def import_memories(*, person: Person, texts: Sequence[str], scope: str, now: da
             person, [each.fingerprint for each in drafts if isinstance(each, Belief)], now
         )
         new: dict[str, Belief] = {}
-        outcomes = [_admit(each, precedents, new) if isinstance(each, Belief) else each for each in drafts]
+        outcomes = [
+            _add_if_new(each, precedents, new) if isinstance(each, Belief) else each for each in drafts
+        ]
         for number, belief in enumerate(new.values(), start=next_number(Belief, person)):
             belief.number = number
         write_revisions(list(new.values()), trigger="imported", by=person, now=now)
@@ -59,7 +61,7 @@ def _draft(person: Person, text: str, scope: str, now: datetime) -> Belief | Ref
     return belief
 
 
-def _admit(belief: Belief, precedents: Precedents, new: dict[str, Belief]) -> Outcome:
+def _add_if_new(belief: Belief, precedents: Precedents, new: dict[str, Belief]) -> Outcome:
     try:
         if belief.fingerprint in new or precedents.find_repeat(belief):
             return None

@@ -17,7 +17,7 @@ def lock(person: Person, *, wait: bool = True) -> bool:
 
 
 def lock_and_authorize(source: Source, *any_of: Permission) -> None:
-    """Lock the source's person, and check the source as it stands now: it may just have been revoked."""
+    """Lock the source's person and check a fresh copy of the source, which may just have been revoked."""
     lock(source.person)
     deleted: tuple[str, list[str], None] = (source.scope, [], None)
     source.scope, source.permissions, source.revoked_at = next(iter(current_access(source.pk)), deleted)

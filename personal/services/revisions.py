@@ -16,7 +16,7 @@ Actor = Person | Source | str
 
 @transaction.atomic(savepoint=False)
 def write_revisions(records: Sequence[Revised], *, trigger: str, by: Actor, now: datetime) -> None:
-    """Number, seal and save each record as it now stands, with its history row. The caller holds the lock."""
+    """Save each record as its next revision, with a checksum and a history row. The caller holds the lock."""
     for record in records:
         record.revision += 1
         record.trigger = trigger

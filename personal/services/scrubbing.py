@@ -32,16 +32,16 @@ def scrub_after_commit(now: datetime) -> None:
 
 
 def finish_scrubs(*, now: datetime) -> None:
-    """What the clock does about those that are due. Putting them off first is its lease."""
+    """Run the scrubs that are due. Moving their due time first keeps another clock from doing the same."""
     if scrubs_due(now).update(due_at=now + (GATHER_FOR if _is_large() else RETRY_AFTER)):
         _scrub()
 
 
 def _scrub() -> None:
-    # One that is committed from here on needs a rewrite of its own.
+    # An erasure that commits after this line isn't covered, and gets a later rewrite.
     covered = list(unfinished_scrubs().values_list("pk", flat=True))
     try:
-        # A reader that keeps the log from emptying would make each try add a whole database to it.
+        # VACUUM writes the whole database to the log, so don't start while a reader keeps the log full.
         if covered and _empty_the_log():
             _rewrite()
             if _empty_the_log():

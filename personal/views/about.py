@@ -1,4 +1,4 @@
-"""About me: what is in force, what a plan would hold, what has ended, and what is blocked."""
+"""About me: what is in force, what a plan would hold, what has ended or is blocked, evidence and imports."""
 
 from itertools import groupby
 
@@ -8,13 +8,17 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from personal.forms.rules import PreviewForm, SearchForm
+from personal.forms import ImportForm, ObservingForm, PreviewForm, SearchForm, showing_refusals
+from personal.inputs.importing import import_file
+from personal.inputs.memories import MAX_ENTRIES
 from personal.queries import records
+from personal.queries.observations import CITING_LISTED, observations_of
 from personal.queries.plans import in_force
 from personal.queries.sources import planners
 from personal.rules.scopes import EVERYTHING, covers
-from personal.services import blocks
-from personal.views.base import PersonRequest, back, page_of
+from personal.services import blocks, erasure
+from personal.services.people import set_observe_full_text
+from personal.views.base import PersonRequest, back, cleaned, page_of, posted, what_remains
 
 LISTED = 50
 
@@ -36,7 +40,7 @@ def about(request: PersonRequest) -> HttpResponse:
 
 @require_safe
 def plan_preview(request: PersonRequest) -> HttpResponse:
-    """Stores no plan: nobody is being given this one."""
+    """Only a preview, so no plan is stored."""
     form, now = PreviewForm(request.GET), timezone.now()
     if not form.is_valid():
         return render(request, "personal/plan.html", {"form": form})
@@ -72,3 +76,49 @@ def unblock(request: PersonRequest, pk: int) -> HttpResponse:
     blocks.unblock(block=block, by=request.user, now=timezone.now())
     messages.success(request, f"Unblocked {block.belief}. Its words can be proposed again.")
     return back(request, "blocks")
+
+
+@require_safe
+def observation_list(request: PersonRequest) -> HttpResponse:
+    search = SearchForm(request.GET).words()
+    page = page_of(request, observations_of(request.user, search))
+    context = {"page": page, "search": search, "citing_listed": CITING_LISTED}
+    return render(request, "personal/observations.html", context)
+
+
+@require_safe
+def observation_page(request: PersonRequest, pk: int) -> HttpResponse:
+    observation = get_object_or_404(observations_of(request.user), pk=pk)
+    context = {"observation": observation, "citing_listed": CITING_LISTED}
+    return render(request, "personal/observation.html", context)
+
+
+@require_POST
+def erase_observation(request: PersonRequest, pk: int) -> HttpResponse:
+    observation = get_object_or_404(request.user.observations, pk=pk)
+    erasure.erase_observation(observation=observation, by=request.user, now=timezone.now())
+    messages.success(request, f"Erased it. Beliefs that cite it are now judged without it. {what_remains()}")
+    return back(request, "observations")
+
+
+@require_POST
+def observe_full_text(request: PersonRequest) -> HttpResponse:
+    on = cleaned(ObservingForm(request.POST))["on"]
+    set_observe_full_text(person=request.user, on=on)
+    messages.success(request, f"Opening a full text is {'now' if on else 'no longer'} noted.")
+    return back(request, "observations")
+
+
+def import_page(request: PersonRequest) -> HttpResponse:
+    form = ImportForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with showing_refusals(form):
+            report = import_file(
+                person=request.user,
+                data=form.memories(),
+                scope=form.cleaned_data["scope"],
+                now=timezone.now(),
+            )
+            # In the reply itself, since a redirect would mean storing the lines that were refused.
+            return render(request, "personal/imported.html", {"report": report})
+    return render(request, "personal/import.html", {"form": form, "limit": MAX_ENTRIES})

@@ -1,5 +1,6 @@
 """What the pages of both apps share."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -7,9 +8,11 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponseRedirect
 from django.shortcuts import redirect, resolve_url
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.text import get_text_list
 from django_htmx.middleware import HtmxDetails
 
 from personal.models import Person
+from personal.queries.scrubs import unfinished_scrubs
 from personal.rules.refusal import Refusal
 
 PAGE_SIZE = 25
@@ -49,3 +52,16 @@ def back(request: HttpRequest, default: Any = "inbox") -> HttpResponseRedirect:
 
 def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE, parameter: str = "page") -> Page[Any]:
     return Paginator(rows, size).get_page(request.GET.get(parameter))
+
+
+def what_remains(others: Sequence[object] = ()) -> str:
+    """Where erased words may still be, so that a page never claims more than is true yet."""
+    names = get_text_list([str(other) for other in others], "and")
+    remains = "Older backups keep its words" + (f", and so may {names}." if others else ".")
+    return f"{remains} {copies_remain()}".strip()
+
+
+def copies_remain() -> str:
+    if not unfinished_scrubs().exists():
+        return ""
+    return "Copies may stay in the database's files for some minutes, until Tactful has cleared them."

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.text import get_text_list
 from django.views.decorators.http import require_POST, require_safe
 
-from personal.forms.beliefs import ActForm, AdoptForm, ApproveForm, EraseForm
+from personal.forms import ActForm, AdoptForm, ApproveForm, EraseForm
 from personal.models import Belief
 from personal.queries.beliefs import Reliance, affects, beliefs_of, reliance_on
 from personal.queries.integrity import faults_of
@@ -19,8 +19,7 @@ from personal.services import authority
 from personal.services.adoption import adopt_belief
 from personal.services.blocks import block_belief
 from personal.services.erasure import erase_belief
-from personal.views.base import PersonRequest, back, cleaned
-from personal.views.erasure import what_remains
+from personal.views.base import PersonRequest, back, cleaned, what_remains
 
 PLANS_LISTED = 20
 

@@ -9,8 +9,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from personal.forms.base import showing_refusals
-from personal.forms.beliefs import BATCH_SIZE, BatchForm
+from personal.forms import BATCH_SIZE, BatchForm, showing_refusals
 from personal.models import Belief
 from personal.queries.beliefs import awaiting_review
 from personal.queries.integrity import damaged_records
@@ -42,7 +41,7 @@ def review(request: PersonRequest) -> HttpResponse:
         "more_in_force": authorised.count() > len(latest),
         "damaged": damaged_records(person, DAMAGE_LISTED),
     }
-    return render(request, "personal/review.html", context)
+    return render(request, "review.html", context)
 
 
 def together(request: PersonRequest) -> HttpResponse:

@@ -8,9 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from personal.forms.base import showing_refusals
-from personal.forms.beliefs import ActForm
-from personal.forms.rules import RuleForm
+from personal.forms import ActForm, RuleForm, showing_refusals
 from personal.models import Declaration
 from personal.queries.beliefs import beliefs_of
 from personal.queries.integrity import faults_of
@@ -22,8 +20,7 @@ from personal.rules.statements import Statement
 from personal.services.adoption import adopt_belief
 from personal.services.declarations import declare, edit_declaration, retire_declaration
 from personal.services.erasure import erase_declaration
-from personal.views.base import PersonRequest, back, cleaned, posted
-from personal.views.erasure import what_remains
+from personal.views.base import PersonRequest, back, cleaned, posted, what_remains
 
 
 def new_rule(request: PersonRequest) -> HttpResponse:

@@ -8,8 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from personal.forms.base import showing_refusals
-from personal.forms.sources import SourceForm
+from personal.forms import SourceForm, showing_refusals
 from personal.models import Source
 from personal.queries.sources import token_sources
 from personal.services import sources
@@ -22,7 +21,7 @@ TRIAL = {"name": "trial", "scope": "trial", "permissions": ["observe", "propose"
 def source_list(request: PersonRequest) -> HttpResponse:
     added = token_sources(request.user)
     live, revoked = added.filter(revoked_at=None), added.exclude(revoked_at=None).order_by("-revoked_at")
-    return render(request, "personal/sources.html", {"sources": live, "revoked": revoked})
+    return render(request, "sources.html", {"sources": live, "revoked": revoked})
 
 
 def add_source(request: PersonRequest, kind: str) -> HttpResponse:

@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from personal.forms.base import ZoneField, as_validation_error
+from personal.forms import ZoneField, as_validation_error
 from personal.rules.times import read_duration, write_duration
 from radar.rules.routine import QuietHours
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from personal.forms.base import ScopeField
+from personal.forms import ScopeField
 from personal.models import Person, Source
 from personal.rules.times import YEARS
 from radar.queries.history import OUTCOMES, Search

@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from personal.forms.base import ScopeField
+from personal.forms import ScopeField
 from radar.forms.context import DurationField
 from radar.models import Item, Watch
 

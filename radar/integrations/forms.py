@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
-from personal.forms.base import ScopeField
+from personal.forms import ScopeField
 from personal.services import sources
 from radar.integrations.fetch import MAX_BYTES
 from radar.models import Item

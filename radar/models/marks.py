@@ -29,7 +29,7 @@ IN_THE_INBOX = (Tray.DUE, Tray.MISSED, Tray.SHOWN)
 
 
 class Marks(models.Model):
-    """What changes about an item without a revision: its marks and its due times."""
+    """An item's state in the inbox, which changes without a revision: done, put off, answered, due."""
 
     MAX_REPLY = 1000
 
@@ -40,12 +40,12 @@ class Marks(models.Model):
     tray = models.CharField(max_length=9, choices=Tray)
     wake_at = models.DateTimeField(null=True, blank=True)
 
-    # The ref of the cost that it arrived in, if that was HIGH, and when the cost next fell.
+    # What kept the person busy when it arrived, as a reason's ref, and when they were next free.
     held_by = models.CharField(max_length=16, blank=True)
     released_at = models.DateTimeField(null=True, blank=True)
     boundary_until = models.DateTimeField(null=True, blank=True)
     due_at = models.DateTimeField(null=True, blank=True)
-    # Set while it wants attention that it hasn't had: due, missed, or back from Later.
+    # Set when it falls due, is missed or comes back from Later; cleared once a page shows it.
     asking_since = models.DateTimeField(null=True, blank=True)
     nudged_at = models.DateTimeField(null=True, blank=True)
     presented_at = models.DateTimeField(null=True, blank=True)
@@ -122,7 +122,7 @@ class Marks(models.Model):
 
     @property
     def waits(self) -> bool:
-        """Timing still has a say."""
+        """It is pending and not yet due, so the timing table is run for it again when the facts change."""
         return self.item.decision.pending and self.due_at is None
 
     @property

@@ -7,7 +7,7 @@ from radar.models.items import Item
 
 
 class Channel(models.Model):
-    """Where nudges go. Its outbox is every item that is asking and that no nudge of its has carried."""
+    """Where nudges go. Its outbox is each item that needs attention and that it hasn't announced."""
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="channels")
     # An Apprise URL, which holds a secret.
@@ -38,7 +38,7 @@ class Nudge(AppendOnly):
     channel = models.ForeignKey(Channel, models.DO_NOTHING, db_constraint=False, related_name="nudges")
     service = models.CharField(max_length=80)
     items = models.ManyToManyField(Item, related_name="nudges")
-    # The ref of the cost when it was sent, if that was HIGH.
+    # What kept the person busy when it was sent, as a reason's ref. Empty if they were free.
     despite = models.CharField(max_length=16, blank=True)
     sent_at = models.DateTimeField()
 

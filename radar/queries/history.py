@@ -85,7 +85,7 @@ class Found:
 
     @property
     def out_of_reach(self) -> bool:
-        """It stopped for want of reach, not because the page was full."""
+        """The search stopped at its limit of items to look through, and not because the page was full."""
         return self.stopped_at is not None and len(self.items) < PAGE
 
 

@@ -24,7 +24,7 @@ def channels_to_look_at(now: datetime) -> QuerySet[Channel]:
 
 
 def outbox(channel: Channel) -> QuerySet[Item]:
-    """What is asking and untold. An item drops out once it is presented, or its source takes it back."""
+    """Items that this channel has yet to announce. One that is presented or withdrawn drops out."""
     told = Nudge.items.through.objects.filter(
         item=OuterRef("pk"), nudge__channel=channel, nudge__sent_at__gte=OuterRef("marks__asking_since")
     )

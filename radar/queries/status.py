@@ -68,7 +68,7 @@ def status_of(situation: Situation) -> Status:
 
 
 def _is(fact: Fact, ref: str) -> bool:
-    """A source may post any ref, so only Tactful's own are taken at their word."""
+    """A source may post any ref, so a ref counts only on a fact that Tactful itself supplied."""
     return not fact.by and fact.ref == ref
 
 

@@ -123,7 +123,7 @@ class Situation:
         return min(self.digest, self.circumstances.next_change(self.now) or self.digest)
 
     def digest_serves(self, deadline: datetime | None) -> bool:
-        """A digest that falls in a meeting is no way to arrive in time."""
+        """Whether the next digest comes in time. One that falls in a meeting counts from its end."""
         if deadline is None:
             return True
         return self._break_after_digest is not None and self._break_after_digest + DIGEST_MARGIN <= deadline

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-# Less than this between two meetings is a walk down the corridor, not a break.
+# A shorter gap between two meetings doesn't count as a break.
 SHORTEST_BREAK = timedelta(minutes=5)
 
 

@@ -40,7 +40,7 @@ def compose(
     chosen, notes = list(asking), []
     if situation.costly_because:
         chosen = [each for each in asking if _cannot_wait(each, situation.next_break)]
-    # With no way to find a break, the digest times stand in for one.
+    # Without a readable calendar no break is known, so nudges go at the digest times.
     at_digest = [each for each in asking if last_digest_at and each.since <= last_digest_at]
     if situation.costly_because == CALENDAR_UNKNOWN and at_digest:
         chosen, notes = list(dict.fromkeys([*chosen, *at_digest])), [CALENDAR_FAULT]

@@ -57,7 +57,7 @@ def post_facts(*, source: Source, facts: Sequence[Fact], now: datetime) -> list[
 
 
 def declare(*, by: Person, key: Key, value: str, until: datetime | None, now: datetime) -> None:
-    """The person's one-off word, such as "do not disturb for an hour". It outranks everything else."""
+    """Set a state, such as "do not disturb for an hour". It outranks calendars and posted facts."""
     with changing_facts(by, by=by, now=now):
         _replace(by, None, key, value, "declared", until, now)
 

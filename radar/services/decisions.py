@@ -12,7 +12,7 @@ Trigger = Decision.Trigger
 
 
 def revise(items: Sequence[Item], *, trigger: Trigger, by: Actor, now: datetime) -> None:
-    """Give each item's decision, as it now stands, a revision, and file the item to match."""
+    """Save each item's decision as a new revision, and move the item to the tray that matches."""
     if items:
         write_revisions([item.decision for item in items], trigger=trigger, by=by, now=now)
         save_marks(items)
@@ -40,7 +40,7 @@ def withdraw(items: Iterable[Item], *, trigger: Trigger, by: Actor, now: datetim
 
 
 def quarantine_damaged(items: Iterable[Item]) -> list[Item]:
-    """Those whose record is intact. The others are set aside: in reach, but never pushed or revised."""
+    """Return the intact items. Damaged ones are moved to Available, and never nudged or revised."""
     intact: list[Item] = []
     damaged: list[Item] = []
     for item in items:

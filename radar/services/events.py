@@ -107,7 +107,7 @@ def _follow_situation(judge: Judge, by: Actor) -> None:
         judge.time(item)
         if arrived_in_stretch:
             marks.released_at = now
-        # With no break to wait for, a digest is the only moment that will come.
+        # If no break is known, the item would wait for ever, so it goes with the digest.
         if digest_came and item.decision.mode == Mode.QUEUE and situation.next_break is None:
             marks.fall_due(now)
         if arrived_in_stretch or _answer(item) != before:
@@ -126,7 +126,7 @@ def _follow_situation(judge: Judge, by: Actor) -> None:
 
 
 def _answer(item: Item) -> tuple[str, datetime | None]:
-    """What must change for there to be a revision. A break that moves is no new decision."""
+    """The parts of a decision whose change needs a revision. The time of the next break isn't one."""
     decision = item.decision
     return decision.mode, decision.deliver_after if decision.mode == Mode.DIGEST else None
 

@@ -1,4 +1,4 @@
-"""Putting the radar's questions to an item, in order. This changes decisions in memory only."""
+"""Deciding whether an item is wanted, how short it may be and when it may come. Nothing is saved here."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

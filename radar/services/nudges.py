@@ -37,7 +37,7 @@ def claim_nudge(*, channel: Channel, now: datetime) -> LeasedNudge | None:
     situation, last_digest_at = judge.situation, judge.schedule.last_digest_at
     waiting = outbox(fresh)
     if situation.costly_because:
-        # Only so that a long backlog isn't read again and again while next to none of it may go.
+        # `compose` would drop the rest anyway. Filtering here saves loading a long backlog each time.
         excepted = Q(delay_exceeds_interruption=True)
         if situation.costly_because == nudges.CALENDAR_UNKNOWN and last_digest_at:
             excepted |= Q(marks__asking_since__lte=last_digest_at)
@@ -88,7 +88,7 @@ def record_failure(*, claim: LeasedNudge, fault: str, now: datetime) -> None:
     """The items stay in the outbox, and the person is shown the fault."""
     lock(claim.channel.person)
     failures = claim.channel.failures + 1
-    # If its lease ran out, another send has taken over, and that one's outcome is the news.
+    # If the lease ran out, another send has taken over, and its outcome must not be overwritten.
     Channel.objects.filter(pk=claim.channel.pk, not_before=claim.channel.not_before).update(
         not_before=now + nudges.back_off(failures), failures=failures, fault=fault
     )

@@ -15,7 +15,7 @@ from radar.queries.watches import watches_of
 @transaction.atomic
 def save_watch(*, watch: Watch, by: Person, seen: int | None = None, now: datetime) -> None:
     """Write a new watch, or the next version of one that was read and changed in memory."""
-    _begin(watch, by, seen or watch.revision)
+    _lock_and_check(watch, by, seen or watch.revision)
     if watches_of(by).filter(scope=watch.scope).exclude(pk=watch.pk).exists():
         raise Conflict("SCOPE_TAKEN", f"You already have a watch on {watch.scope}. Edit that one.", "scope")
     if not watch.claim_text:
@@ -29,12 +29,12 @@ def save_watch(*, watch: Watch, by: Person, seen: int | None = None, now: dateti
 
 @transaction.atomic
 def remove_watch(*, watch: Watch, by: Person, now: datetime) -> None:
-    _begin(watch, by, watch.revision)
+    _lock_and_check(watch, by, watch.revision)
     watch.removed_at = now
     write_revisions([watch], trigger="removed", by=by, now=now)
 
 
-def _begin(watch: Watch, by: Person, seen: int) -> None:
+def _lock_and_check(watch: Watch, by: Person, seen: int) -> None:
     if watch.person_id != by.pk:
         raise NotFound("watch")
     lock(by)

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from personal.forms.base import showing_refusals
+from personal.forms import showing_refusals
 from personal.views.base import PersonRequest, back, cleaned, is_htmx, posted
 from radar.forms.context import DayForm, DeclarationForm, QuietHoursForm
 from radar.queries.context import schedule_of

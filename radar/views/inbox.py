@@ -48,10 +48,10 @@ class Section:
 def inbox(request: PersonRequest, now: datetime) -> Presentation:
     person = request.user
     counts, situation = tray_counts(person), situation_at(person, now)
-    page = page_of(request, newest_in(person, Tray.SHOWN), CARDS)
+    page = page_of(request, newest_in(person, Tray.SHOWN) if counts[Tray.SHOWN] else [], CARDS)
     sections = {
-        "due": Section(most_pressing(person)[:CARDS]),
-        "missed": Section(missed_by(person)[:CARDS]),
+        "due": Section(most_pressing(person)[:CARDS] if counts[Tray.DUE] else []),
+        "missed": Section(missed_by(person)[:CARDS] if counts[Tray.MISSED] else []),
         "earlier": Section(page),
     }
     shown = [card for section in sections.values() for card in section.shown]
@@ -71,7 +71,7 @@ def inbox(request: PersonRequest, now: datetime) -> Presentation:
 
 @require_safe
 def count(request: PersonRequest) -> HttpResponse:
-    """What an open page polls for. It presents nothing, so an unattended screen silences no phone."""
+    """What an open page polls for. It presents nothing, so a page left open doesn't stop nudges."""
     up_to_date(request)
     return render(request, "radar/_new_count.html")
 

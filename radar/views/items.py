@@ -1,15 +1,17 @@
+"""An item's own page, and what is done only there."""
+
 from datetime import datetime
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from personal.queries.integrity import faults_of
 from personal.rules.resolutions import Resolution
-from personal.views.base import PersonRequest, cleaned, is_htmx
+from personal.views.base import PersonRequest, back, cleaned, copies_remain, is_htmx
 from radar.forms.items import BridgeForm, FeedbackForm
 from radar.models import Feedback, HumanReceipt, Item
 from radar.queries.context import situation_at
@@ -18,7 +20,7 @@ from radar.queries.items import feedback_on, item_of, model_receipts_of
 from radar.queries.watches import watch_for
 from radar.rules.later import moments
 from radar.rules.units import split_by_units
-from radar.services import marks
+from radar.services import bridges, erasure, marks
 from radar.services.receipts import Shown
 from radar.views.presenting import Presentation, presents
 
@@ -77,3 +79,38 @@ def reopen(request: PersonRequest, public_id: str) -> HttpResponse:
     marks.reopen_item(by=request.user, public_id=public_id, now=timezone.now())
     messages.success(request, "Reopened. It is listed as available, and won't interrupt you.")
     return redirect("tray", "available")
+
+
+@require_POST
+def settle_bridge(request: PersonRequest, pk: int, confirmed: bool) -> HttpResponse:
+    bridge = get_object_or_404(request.user.bridges, pk=pk)
+    item = bridges.settle_bridge(bridge=bridge, by=request.user, confirmed=confirmed, now=timezone.now())
+    messages.success(request, f"{'Confirmed' if confirmed else 'Refused'}. {_outcome(item)}")
+    return back(request, "review")
+
+
+@require_POST
+def give_bridge(request: PersonRequest, public_id: str) -> HttpResponse:
+    item_of(request.user, public_id)
+    said = cleaned(BridgeForm(request.POST))
+    item = bridges.give_bridge(by=request.user, public_id=public_id, **said, now=timezone.now())
+    messages.success(request, f"Recorded. {_outcome(item)}")
+    return back(request, item)
+
+
+def _outcome(item: Item) -> str:
+    decision = item.decision
+    if decision.withheld:
+        return "The item is withheld."
+    if not decision.pending:
+        return "The item's decision is settled, so it stays as it is."
+    if decision.unresolved:
+        return "The item's relation to your claim is still not established."
+    return "The item now qualifies, and is timed like any other."
+
+
+@require_POST
+def erase_item(request: PersonRequest, public_id: str) -> HttpResponse:
+    item = erasure.erase_item(by=request.user, public_id=public_id, now=timezone.now())
+    messages.success(request, f"Its words are erased. {copies_remain()}".strip())
+    return redirect(item)

@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from personal.forms.base import showing_refusals
+from personal.forms import showing_refusals
 from personal.views.base import PersonRequest, posted
 from radar.forms.watches import WatchForm
 from radar.models import Watch

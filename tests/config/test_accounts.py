@@ -12,7 +12,7 @@ from django.test import Client
 from personal.models import Person, Source
 from personal.queries.sources import source_with_token
 from radar.clock import Clock
-from radar.views.first_run import setup_path
+from radar.views.accounts import setup_path
 from tests.factories import PASSWORD
 
 ACCOUNT = {

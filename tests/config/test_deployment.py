@@ -1,4 +1,8 @@
+import re
+
 import pytest
+
+from tests.needs import ROOT
 
 
 def test_the_deployment_checks_are_clean_with_an_https_base_url(tactful):
@@ -12,3 +16,10 @@ def test_the_deployment_checks_are_clean_with_an_https_base_url(tactful):
 def test_a_sender_on_this_machine_is_not_redirected_to_https(db, client, settings, path):
     settings.SECURE_SSL_REDIRECT = True
     assert client.post(path, "{}", content_type="application/json").status_code == 401
+
+
+def test_the_personal_templates_know_nothing_of_the_radar():
+    templates = sorted((ROOT / "templates" / "personal").rglob("*.html"))
+    assert templates
+    uses_radar = re.compile(r'{% load [^%]*(radar|integrations)|"radar/')
+    assert [each.name for each in templates if uses_radar.search(each.read_text())] == []

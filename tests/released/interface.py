@@ -7,7 +7,7 @@ from django.core.management import get_commands, load_command_class
 from drf_spectacular.generators import SchemaGenerator
 
 from config.mcp.server import TOOLS
-from personal.mcp.schemas import schema_of
+from personal.mcp.base import schema_of
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/openapi.json"))
 

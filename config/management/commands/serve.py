@@ -12,7 +12,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from personal import triggers
 from personal.models import Person
 from radar import clock
-from radar.views.first_run import setup_path
+from radar.views.accounts import setup_path
 
 
 class Command(BaseCommand):

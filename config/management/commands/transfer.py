@@ -1,11 +1,25 @@
+"""Copying a SQLite file into the configured database, which is how one moves to PostgreSQL.
+
+`loaddata` would save the rows one by one, and round their times to milliseconds.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.core.management import CommandError, CommandParser
-from django.db import DatabaseError
+from django.core.management.color import no_style
+from django.db import DatabaseError, connection, connections, transaction
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+from django.db.utils import ConnectionHandler
 
-from config.transfer import transfer
 from personal.management.base import TactfulCommand
+from personal.models import Person
+from radar.models import Heartbeat
 
 
 class Command(TactfulCommand):
@@ -23,3 +37,56 @@ class Command(TactfulCommand):
         except DatabaseError as error:
             raise CommandError(f"Nothing was copied from {path}: {error}") from error
         self.stdout.write(f"Copied {copied:,} rows. Check them with `tactful verify`.")
+
+
+_SOURCE = "transfer"
+_ROWS_A_WRITE = 200
+# A heartbeat is of a clock left behind. Tactful grants no groups or permissions, whose ids would differ.
+_LEFT_BEHIND = (Heartbeat, Person.groups.through, Person.user_permissions.through)
+
+
+@transaction.atomic
+def transfer(path: Path) -> int:
+    """Copy every row with its id, all or nothing, and say how many there were."""
+    if Person.objects.exists():
+        raise CommandError("The database to fill has an account already. Point DATABASE_URL at an empty one.")
+    with _reading(path):
+        theirs, ours = (
+            MigrationRecorder(each).applied_migrations() for each in (connections[_SOURCE], connection)
+        )
+        if theirs.keys() != ours.keys():
+            raise CommandError(
+                f"{path} isn't from this version of Tactful. Take a new one with `tactful backup`."
+            )
+        models = _models()
+        copied = sum(map(_copy, models))
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+    return copied
+
+
+def _models() -> list[type[Model]]:
+    configs = map(apps.get_app_config, ("personal", "radar", "sessions"))
+    models = [model for config in configs for model in config.get_models(include_auto_created=True)]
+    return [model for model in models if model not in _LEFT_BEHIND]
+
+
+def _copy(model: type[Model]) -> int:
+    copied, rows = 0, model._base_manager.using(_SOURCE).order_by("pk").iterator(_ROWS_A_WRITE)
+    while chunk := list(islice(rows, _ROWS_A_WRITE)):
+        copied += len(model._base_manager.bulk_create(chunk))
+    return copied
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    """One snapshot of the file, which is never written to."""
+    file = {"ENGINE": "django.db.backends.sqlite3", "NAME": f"{path.as_uri()}?mode=ro"}
+    connections[_SOURCE] = ConnectionHandler({"default": {}, _SOURCE: file})[_SOURCE]
+    try:
+        with transaction.atomic(using=_SOURCE):
+            yield
+    finally:
+        connections[_SOURCE].close()
+        del connections[_SOURCE]

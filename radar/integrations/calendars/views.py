@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from personal.forms.base import showing_refusals
+from personal.forms import showing_refusals
 from personal.views.base import PersonRequest, cleaned, posted
 from radar.integrations.calendars.sync import add_link, add_upload, sync_calendar
 from radar.integrations.downloads import WHILE_WAITING

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from personal.forms.base import showing_refusals
+from personal.forms import showing_refusals
 from personal.views.base import PersonRequest, back, page_of, posted
 from radar.integrations.downloads import WHILE_WAITING
 from radar.integrations.feeds.sync import add_link, import_opml, sync_feed

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from personal.forms.base import showing_refusals
+from personal.forms import showing_refusals
 from personal.views.base import PersonRequest, back, cleaned, posted
 from radar.integrations.addresses import MAX_URL, is_this_machine
 from radar.queries.nudges import channels_of, nudge_link

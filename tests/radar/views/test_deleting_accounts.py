@@ -12,7 +12,7 @@ from personal.models import Person
 from personal.models.integrity import Scrub
 from personal.queries.ownership import paths_to_owner, rows_of
 from personal.services.departure import delete_account
-from radar.views.first_run import setup_path
+from radar.views.accounts import setup_path
 from tests.clients import Pages
 from tests.factories import PASSWORD, PersonFactory
 from tests.populated import all_models, all_rows, populate, tables_holding

@@ -1,18 +1,19 @@
 from django.urls import include, path, re_path
 
 from radar.rules.context import Key
-from radar.views import bridges, context, first_run, health, history, inbox, items, marks, watches
+from radar.views import accounts, context, history, inbox, item_actions, items, site, watches
 
 item = [
     path("", items.item_page, name="item"),
-    path("done/", marks.done, name="done"),
-    path("later/", marks.later, name="later"),
-    path("undo/", marks.undo, name="undo"),
-    path("reply/", marks.reply, name="reply"),
+    path("done/", item_actions.done, name="done"),
+    path("later/", item_actions.later, name="later"),
+    path("undo/", item_actions.undo, name="undo"),
+    path("reply/", item_actions.reply, name="reply"),
     path("feedback/", items.feedback, name="feedback"),
     path("full-text/", items.full_text, name="full-text"),
     path("reopen/", items.reopen, name="reopen"),
-    path("bridge/", bridges.give, name="give-bridge"),
+    path("erase/", items.erase_item, name="erase-item"),
+    path("bridge/", items.give_bridge, name="give-bridge"),
 ]
 
 QUIET, FOCUS = {"key": Key.DO_NOT_DISTURB}, {"key": Key.FOCUS_MODE}
@@ -26,25 +27,28 @@ status = [
 ]
 
 urlpatterns = [
-    path("healthz", health.healthz),
-    path("setup/<str:token>/", first_run.setup, name="setup"),
+    path("healthz", site.healthz),
+    path("setup/<str:token>/", accounts.setup, name="setup"),
     path("inbox/", inbox.inbox, name="inbox"),
     path("inbox/count/", inbox.count, name="count"),
     path("inbox/aside/", inbox.aside, name="aside"),
     path("inbox/today/", inbox.today, name="today"),
-    path("inbox/done/", marks.done_with_all, name="done-with-all"),
-    path("inbox/undo/", marks.undo, name="undo-all"),
+    path("inbox/done/", item_actions.done_with_all, name="done-with-all"),
+    path("inbox/undo/", item_actions.undo, name="undo-all"),
     re_path(r"^inbox/(?P<name>missed|waiting|later|available|withheld)/$", inbox.tray, name="tray"),
     path("history/", history.history, name="history"),
     path("week/", history.week, name="week"),
     path("items/<slug:public_id>/", include(item)),
     path("status/", include(status)),
-    path("bridges/<int:pk>/confirm/", bridges.settle, {"confirmed": True}, name="confirm-bridge"),
-    path("bridges/<int:pk>/refuse/", bridges.settle, {"confirmed": False}, name="refuse-bridge"),
+    path("bridges/<int:pk>/confirm/", items.settle_bridge, {"confirmed": True}, name="confirm-bridge"),
+    path("bridges/<int:pk>/refuse/", items.settle_bridge, {"confirmed": False}, name="refuse-bridge"),
     path("watches/", watches.watch_list, name="watches"),
     path("watches/new/", watches.watch_page, name="add-watch"),
     path("watches/<int:pk>/", watches.watch_page, name="watch"),
     path("watches/<int:pk>/remove/", watches.remove_watch, name="remove-watch"),
     path("settings/", context.day, name="settings"),
     path("settings/quiet-hours/", context.quiet_hours, name="quiet-hours"),
+    path("settings/your-data/", accounts.your_data, name="your-data"),
+    path("settings/your-data/export/", accounts.export, name="export"),
+    path("", include("radar.integrations.urls")),
 ]

@@ -1,4 +1,0 @@
-from radar.integrations import urls as integrations
-from radar.urls import accounts, pages
-
-urlpatterns = [*pages.urlpatterns, *accounts.urlpatterns, *integrations.urlpatterns]

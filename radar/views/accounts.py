@@ -1,0 +1,92 @@
+"""An account's beginning and end: the one-time set-up link, export and deletion."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth import login, logout
+from django.contrib.auth.decorators import login_not_required
+from django.core.signing import BadSignature, TimestampSigner
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from personal.forms import showing_refusals
+from personal.models import Person
+from personal.queries import export as personal
+from personal.queries.scrubs import time_since_erasure, unfinished_scrubs
+from personal.services.departure import delete_account
+from personal.views.base import PersonRequest, posted
+from radar.forms.accounts import DeleteAccountForm, FirstRunForm
+from radar.queries import export as radar
+from radar.services.accounts import open_first_account
+
+LINK_LASTS = timedelta(days=1)
+
+
+def _signer() -> TimestampSigner:
+    return TimestampSigner(salt="first-run", sep=".")
+
+
+def setup_path() -> str:
+    return reverse("setup", args=[_signer().sign("start")])
+
+
+def _opens(token: str) -> bool:
+    try:
+        # A link that was used before the last account was deleted must not come back to life.
+        _signer().unsign(token, max_age=min(LINK_LASTS, time_since_erasure(timezone.now())))
+    except BadSignature:
+        return False
+    return not Person.objects.exists()
+
+
+@login_not_required
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    if not _opens(token):
+        return render(request, "radar/setup_closed.html", status=404)
+    form = FirstRunForm(posted(request))
+    if form.is_valid():
+        with showing_refusals(form):
+            said = form.cleaned_data
+            person, secret = open_first_account(name=said.pop("username"), **said, now=timezone.now())
+            login(request, person, backend="django.contrib.auth.backends.ModelBackend")
+            context = {
+                "token": secret,
+                "base_url": settings.BASE_URL,
+                "interrupts": not said["free_without_calendar"],
+            }
+            return render(request, "radar/setup_done.html", context)
+    return render(request, "radar/setup.html", {"form": form})
+
+
+def your_data(request: PersonRequest) -> HttpResponse:
+    form = DeleteAccountForm(posted(request), request)
+    if form.is_valid():
+        delete_account(person=request.user, now=timezone.now())
+        logout(request)
+        return render(request, "radar/account_deleted.html", {"unfinished": unfinished_scrubs().exists()})
+    others = Person.objects.exclude(pk=request.user.pk)
+    context = {
+        "form": form,
+        "scrub": unfinished_scrubs().order_by("pk").first(),
+        "on_sqlite": connection.vendor == "sqlite",
+        "only_account": not others.exists(),
+        "only_superuser": request.user.is_superuser and not others.filter(is_superuser=True).exists(),
+    }
+    return render(request, "radar/your_data.html", context)
+
+
+@require_POST
+def export(request: PersonRequest) -> StreamingHttpResponse:
+    """A POST, so that no other site and no prefetch can start a download of everything."""
+    now = timezone.now()
+    name = f"tactful-{request.user.username}-{timezone.localdate(now)}.json"
+    return StreamingHttpResponse(
+        personal.document(request.user, personal.SECTIONS + radar.SECTIONS, now),
+        content_type="application/json",
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )

@@ -1,0 +1,50 @@
+"""What belongs to no one page: the root address, the health check and the header's counts."""
+
+from functools import cache
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import Error
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
+
+from personal.models import Person
+from personal.queries.beliefs import awaiting_review
+from radar.integrations.ntfy import PublishJson
+from radar.queries.clock import a_clock_is_running
+from radar.queries.inbox import new_count
+from radar.queries.watches import bridges_to_review
+
+_publish = PublishJson.as_view()
+
+
+@csrf_exempt
+@login_not_required
+def root(request: HttpRequest) -> HttpResponseBase:
+    """A browser goes on to the inbox. Apprise posts ntfy's JSON here, since its URLs can't hold a path."""
+    return _publish(request) if request.method in ("POST", "PUT") else redirect("inbox")
+
+
+@login_not_required
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        fault = "" if a_clock_is_running(timezone.now()) else "no clock is running"
+    except Error:
+        fault = "the database doesn't answer"
+    return HttpResponse(f"{fault or 'ok'}\n", content_type="text/plain", status=503 if fault else 200)
+
+
+def counts(request: HttpRequest) -> dict[str, Any]:
+    """The numbers in the header. They are functions, so a page without a header pays nothing."""
+    person = getattr(request, "user", None)
+    if not isinstance(person, Person):
+        return {}
+    return {
+        "new_count": cache(lambda: new_count(person)),
+        "review_count": cache(lambda: awaiting_review(person).count() + bridges_to_review(person).count()),
+    }
