@@ -17,3 +17,6 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 RATE_LIMIT = "off"
 # Otherwise every test client would index the static files afresh.
 WHITENOISE_AUTOREFRESH = True
+if not os.environ["DATABASE_URL"]:
+    # pytest-django knows only Django's own engine as SQLite, and would name a file for each worker.
+    DATABASES["default"]["TEST"] = {"NAME": ":memory:"}  # noqa: F405
