@@ -49,6 +49,9 @@ class ErasableText(models.Model):
     TEXT_FIELDS: ClassVar[tuple[str, ...]]
     DIGESTED_WITH_TEXT: ClassVar[tuple[str, ...]] = ()
     ERASED_WITH_TEXT: ClassVar[tuple[str, ...]] = ()
+    # Fields that are newer than some stored digests. Each is covered only when it isn't at its default, so
+    # that default may never change. List one that holds words in `ERASED_WITH_TEXT` too.
+    DIGESTED_WHEN_SET: ClassVar[tuple[str, ...]] = ()
 
     salt = models.CharField(max_length=32, blank=True, default=new_salt, editable=False)
     digest = models.CharField(max_length=64, editable=False)
@@ -58,13 +61,18 @@ class ErasableText(models.Model):
         abstract = True
 
     def compute_digest(self) -> str:
-        return digest(
-            [self.salt, *(getattr(self, name) for name in self.TEXT_FIELDS + self.DIGESTED_WITH_TEXT)]
-        )
+        values = [getattr(self, name) for name in self.TEXT_FIELDS + self.DIGESTED_WITH_TEXT]
+        newer = {
+            field.attname: getattr(self, field.attname)
+            for field in self._meta.concrete_fields
+            if field.attname in self.DIGESTED_WHEN_SET and getattr(self, field.attname) != field.get_default()
+        }
+        return digest([self.salt, *values, *sorted(newer.items())])
 
     def text_matches_digest(self) -> bool:
         if self.erased_at:
-            return not any(getattr(self, name) for name in self.TEXT_FIELDS)
+            newer = (name for name in self.DIGESTED_WHEN_SET if name in self.ERASED_WITH_TEXT)
+            return not any(getattr(self, name) for name in (*self.TEXT_FIELDS, *newer))
         return self.digest == self.compute_digest()
 
     def erase_text(self, now: datetime) -> None:

@@ -153,6 +153,7 @@ class TrackedClaimSerializer(serializers.Serializer):
 
 class ItemSerializer(DecisionSerializer):
     text = serializers.CharField()
+    format = fields.Choice(Item.Format.values, required=True, allow_null=True)
     url = serializers.CharField(allow_null=True)
     choices = serializers.ListField(child=serializers.CharField())
     claim_scope = serializers.CharField(allow_null=True)
@@ -169,6 +170,7 @@ class ItemSerializer(DecisionSerializer):
         return {
             **super().to_representation(item),
             "text": item.text,
+            "format": item.format or None,
             "url": item.url or None,
             "choices": item.choices,
             "claim_scope": item.claim_scope or None,

@@ -56,7 +56,11 @@ class NewBridge(fields.Strict):
 
 
 class NewItem(fields.Strict):
-    text = fields.Text(Item.MAX_TEXT, required=True, exact=True, help_text="Markdown.")
+    text = fields.Text(Item.MAX_TEXT, required=True, exact=True)
+    format = fields.Choice(
+        Item.Format.values,
+        help_text="`plain` is shown exactly as sent. With none, only clear Markdown is read as such.",
+    )
     key = fields.Text(Item.MAX_KEY, help_text="The source's name for the subject. A newer item supersedes.")
     title = fields.Text(Item.MAX_TITLE)
     url = fields.Text(Item.MAX_URL)

@@ -34,7 +34,8 @@ SUBMIT = Tool(
     needs=(Permission.SUBMIT,),
     takes=requests.NewItem,
     explained={
-        "text": "Markdown. It is read later and out of context, so say what you did and what you need.",
+        "text": "It is read later and out of context, so say what you did and what you need.",
+        "format": "`plain` for a command, diff or log, to be shown exactly as sent. `markdown` for prose.",
         "key": "Your name for the subject. It makes a retry safe, and a newer item replaces a pending one.",
         "title": "One line, for lists and notifications.",
         "url": "An http(s) link to the thing itself.",

@@ -26,6 +26,10 @@ class Item(ErasableText):
         UNREVIEWED = "unreviewed", "unreviewed"
         UNKNOWN = "unknown", "unknown"
 
+    class Format(models.TextChoices):
+        MARKDOWN = "markdown", "Markdown"
+        PLAIN = "plain", "plain"
+
     MAX_TEXT = 100_000
     MAX_TITLE = 300
     MAX_KEY = 200
@@ -41,6 +45,7 @@ class Item(ErasableText):
         *("delay_exceeds_interruption", "evidence_standing", "published_at", "valid_until", "received_at"),
     )
     ERASED_WITH_TEXT = ("request_digest",)
+    DIGESTED_WHEN_SET = ("format",)
 
     public_id = models.CharField("id", max_length=20, unique=True, default=new_public_id, editable=False)
     person = models.ForeignKey(Person, models.CASCADE, related_name="items")
@@ -62,6 +67,8 @@ class Item(ErasableText):
     claim_scope = models.CharField(max_length=MAX_CLAIM_SCOPE, blank=True)
     choices = models.JSONField(default=list, blank=True)
     text = models.TextField(blank=True)
+    # Empty if its sender didn't say.
+    format = models.CharField(max_length=8, choices=Format, blank=True, default="")
     units = models.JSONField(default=list, blank=True)
     renderings = models.JSONField(default=list, blank=True)
 
@@ -86,6 +93,10 @@ class Item(ErasableText):
             return self.title
         opening = " ".join(self.text.split(maxsplit=self.LABEL_LENGTH)[: self.LABEL_LENGTH])
         return opening if len(opening) <= self.LABEL_LENGTH else f"{opening[: self.LABEL_LENGTH].rstrip()}…"
+
+    @property
+    def is_question(self) -> bool:
+        return bool(self.choices)
 
     @property
     def may_interrupt(self) -> bool:

@@ -39,7 +39,7 @@ SECTIONS = (
         Item,
         "id public_id source_id key title text url scope acts_by non_interruptive delay_exceeds_interruption "
         "evidence_standing published_at valid_until received_at claim_scope choices units renderings "
-        f"{ERASABLE}",
+        f"format {ERASABLE}",
     ),
     Section(
         "decisions",

@@ -21,6 +21,7 @@ class BridgeSubmission:
 @dataclass(frozen=True, kw_only=True)
 class Submission:
     text: str
+    format: str = ""
     key: str = ""
     title: str = ""
     url: str = ""

@@ -91,6 +91,7 @@ def _item(source: Source, submission: Submission, now: datetime) -> Item:
         key=submission.key,
         title=one_line(submission.title),
         text=submission.text,
+        format=submission.format,
         url=submission.url,
         scope=source.scope_for(submission.scope),
         acts_by=submission.deadline(now),
