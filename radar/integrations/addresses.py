@@ -1,8 +1,9 @@
-"""Which addresses a person may aim the server at, and how much of one a page may show."""
+"""The guard on every outgoing request (against SSRF), and how much of a secret URL a page may show."""
 
 import re
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import Any
 from urllib.parse import quote, urlsplit, urlunsplit
 
 from personal.rules.refusal import NotAllowed, Refusal
@@ -51,7 +52,7 @@ def is_public(address: str) -> bool:
 
 
 def is_this_machine(url: str) -> bool:
-    """Whether a link leads, on whatever device opens it, to that device itself."""
+    """Whether a link points at localhost, and so won't work from a phone."""
     host = (urlsplit(url).hostname or "").rstrip(".")
     try:
         ip = ip_address(host)
@@ -61,7 +62,7 @@ def is_this_machine(url: str) -> bool:
 
 
 def check_host(host: str) -> None:
-    """Refuse a host that is private on its face. What a name stands for is checked on connecting."""
+    """Refuse a private address or a local name. Other names are checked once they are resolved."""
     host = host.strip("[]").rstrip(".").lower()
     if f".{host}".endswith(LOCAL_NAMES):
         raise PrivateAddress
@@ -73,6 +74,14 @@ def check_host(host: str) -> None:
             return
     if not is_public(host):
         raise PrivateAddress
+
+
+def refuse_private_connections(event: str, arguments: tuple[Any, ...]) -> None:
+    """An audit hook, which sees the numeric address of each connection that any library opens."""
+    if event in ("socket.connect", "socket.sendto"):
+        address = arguments[1]
+        if not (isinstance(address, tuple) and is_public(address[0])):
+            raise PrivateAddress
 
 
 def check_url(url: str, *, allow_private: bool) -> str:

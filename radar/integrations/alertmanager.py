@@ -27,7 +27,7 @@ from radar.rules.submissions import MAX_BATCH
 from radar.services.alerts import take_alerts
 
 PRIORITIES = {"critical": 5, "warning": 4}
-# More than the largest body can hold of real ones.
+# More real alerts than fit in the largest request body.
 MAX_ALERTS = 30_000
 
 # So that one long annotation leaves room for the labels.
@@ -86,14 +86,14 @@ def _alert(entry: dict[str, Any]) -> Alert:
         priority=PRIORITIES.get(labels.get("severity", "").lower(), DEFAULT_PRIORITY),
         key=f"{fingerprint}@{started}" if started else fingerprint,
         title=_cut(one_line(headline), Item.MAX_TITLE),
-        text=_cut(_account(entry, headline, labels, annotations, started), Item.MAX_TEXT),
+        text=_cut(_item_text(entry, headline, labels, annotations, started), Item.MAX_TEXT),
         url=_text(entry.get("generatorURL")),
     )
     # An unknown status counts as firing, since a false alarm costs less than a lost one.
     return Alert(submission, resolved=_text(entry.get("status")).lower() == "resolved", dated=bool(started))
 
 
-def _account(
+def _item_text(
     entry: dict[str, Any], headline: str, labels: dict[str, str], annotations: dict[str, str], started: str
 ) -> str:
     description = annotations.pop("description", "")
@@ -101,7 +101,7 @@ def _account(
     facts |= {"firing since": re.sub(r"\.\d+", "", started)} if started else {}
     notes = annotations | {name: link for key, name in _LINKS.items() if (link := _text(entry.get(key)))}
     paragraphs = [
-        # The title holds it, unless it is too long.
+        # The headline is already the title, so it is repeated only if it was cut or there is nothing else.
         headline if not description or len(headline) > Item.MAX_TITLE else "",
         description,
         # Indented as code, so that nothing in a label is read as Markdown.
@@ -127,7 +127,7 @@ def _left_out(document: dict[str, Any]) -> list[Alert]:
 
 
 def _start(value: object) -> str:
-    """One spelling for an instant, whatever the sender's zone. Empty if there is none."""
+    """The start time in UTC, so that an alert's key doesn't depend on the sender's zone. Empty if absent."""
     try:
         return write_time(read_time(value, UTC, "startsAt"))
     except Refusal:

@@ -47,7 +47,7 @@ def connect(url: SplitResult, *, allow_private: bool, deadline: float) -> Iterat
         opened = stack.enter_context(_open_first(allowed, port, deadline))
         opened.settimeout(READ_TIMEOUT)
         # TLS takes the socket over, so the watchdog needs a handle of its own.
-        watchdog = threading.Timer(_left(deadline), _cut, [stack.enter_context(opened.dup())])
+        watchdog = threading.Timer(_seconds_left(deadline), _shut_down, [stack.enter_context(opened.dup())])
         watchdog.daemon = True
         watchdog.start()
         stack.callback(watchdog.cancel)
@@ -59,11 +59,11 @@ def connect(url: SplitResult, *, allow_private: bool, deadline: float) -> Iterat
             connection = _OnSocket(host, port, timeout=READ_TIMEOUT)
         connection.opened = opened
         yield stack.enter_context(closing(connection))
-    # A body of no stated length looks complete when it has been cut.
-    _left(deadline)
+    # Raise if the watchdog fired, because a body with no Content-Length looks complete when it is cut off.
+    _seconds_left(deadline)
 
 
-def _left(deadline: float) -> float:
+def _seconds_left(deadline: float) -> float:
     if (seconds := deadline - time.monotonic()) <= 0:
         raise TimeoutError
     return seconds
@@ -74,16 +74,16 @@ def _look_up(host: str, port: int, deadline: float) -> list[str]:
     pool = ThreadPoolExecutor(1)
     answer = pool.submit(socket.getaddrinfo, host, port, type=socket.SOCK_STREAM)
     pool.shutdown(wait=False)
-    return [str(address[0]) for *_, address in answer.result(_left(deadline))]
+    return [str(address[0]) for *_, address in answer.result(_seconds_left(deadline))]
 
 
 def _open_first(candidates: list[str], port: int, deadline: float) -> socket.socket:
     for address in candidates[:-1]:
         with suppress(OSError):
-            return socket.create_connection((address, port), min(CONNECT_TIMEOUT, _left(deadline)))
-    return socket.create_connection((candidates[-1], port), min(READ_TIMEOUT, _left(deadline)))
+            return socket.create_connection((address, port), min(CONNECT_TIMEOUT, _seconds_left(deadline)))
+    return socket.create_connection((candidates[-1], port), min(READ_TIMEOUT, _seconds_left(deadline)))
 
 
-def _cut(handle: socket.socket) -> None:
+def _shut_down(handle: socket.socket) -> None:
     with suppress(OSError):
         handle.shutdown(socket.SHUT_RDWR)

@@ -10,7 +10,7 @@ from radar.rules.submissions import Submission
 
 DEFAULT_PRIORITY = 3
 
-_MEANINGS: dict[int, dict[str, Any]] = {
+_ITEM_FIELDS: dict[int, dict[str, Any]] = {
     5: {"acts_within": "15m", "delay_exceeds_interruption": True},
     4: {"acts_within": "1h"},
     3: {},
@@ -18,16 +18,16 @@ _MEANINGS: dict[int, dict[str, Any]] = {
     1: {"non_interruptive": True},
 }
 
-# One for all, since a group may hold thousands of alerts. No time is read, so the zone doesn't matter.
-_shape = NewItem(context={"zone": UTC})
+# Built once, since a group may hold thousands of alerts. No time is read, so the zone doesn't matter.
+_serializer = NewItem(context={"zone": UTC})
 
 
 def submission_of(*, priority: int, **fields: Any) -> Submission:
-    """Read as the REST API reads an item, except that a link such as `mailto:` costs only the link."""
+    """Validate as the REST API does, but drop an unusable link (`mailto:`) instead of refusing the item."""
     try:
-        submission: Submission = _shape.to_internal_value(fields | _MEANINGS[priority])
+        submission: Submission = _serializer.to_internal_value(fields | _ITEM_FIELDS[priority])
     except Refusal as refusal:
         if refusal.field != "url":
             raise
-        submission = _shape.to_internal_value(fields | _MEANINGS[priority] | {"url": None})
+        submission = _serializer.to_internal_value(fields | _ITEM_FIELDS[priority] | {"url": None})
     return replace(submission, takes_default_deadline=priority >= DEFAULT_PRIORITY)

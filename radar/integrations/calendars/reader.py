@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from personal.rules.refusal import Refusal
-from radar.integrations.child_process import MAX_MEMORY, MAX_SECONDS, MEGABYTE, Reader
+from radar.integrations.child_process import MAX_MEMORY, MAX_SECONDS, MEGABYTE, FileReader
 from radar.rules.meetings import Interval
 
 MAX_BYTES = 20 * MEGABYTE
 
-_READER = Reader(
+_READER = FileReader(
     function="radar.integrations.calendars.ical.expansion:expand",
     subject="calendar",
     code="CALENDAR_UNREADABLE",
@@ -19,8 +19,8 @@ _READER = Reader(
 
 
 @dataclass(frozen=True)
-class Question:
-    """When, inside `window`, is the person with this zone and these e-mail addresses busy?"""
+class ReadOptions:
+    """The period to read, and the zone and e-mail addresses of the person whose calendar it is."""
 
     window: Interval
     zone: str
@@ -54,6 +54,6 @@ def read_calendar(
             "TOO_LARGE", f"The calendar is larger than {max_bytes / MEGABYTE:g} MB. Export a shorter period."
         )
     window = Interval(start.astimezone(UTC), end.astimezone(UTC))
-    question = Question(window, zone, tentative_is_busy, tuple(addresses))
-    reading: Reading = _READER.run(data, question, max_seconds=max_seconds, max_memory=max_memory)
+    options = ReadOptions(window, zone, tentative_is_busy, tuple(addresses))
+    reading: Reading = _READER.run(data, options, max_seconds=max_seconds, max_memory=max_memory)
     return reading

@@ -7,14 +7,8 @@ from django.utils import timezone
 from personal.models import Person
 from radar.integrations.addresses import check_url
 from radar.integrations.calendars.reader import read_calendar
-from radar.integrations.downloads import (
-    PATIENT,
-    WHILE_WAITING,
-    Download,
-    download,
-    download_if_changed,
-    failures_to,
-)
+from radar.integrations.fetch import PAGE_TIMEOUT, POLL_TIMEOUT, Download, fetch, fetch_if_changed
+from radar.integrations.subscriptions import recording_failures
 from radar.models import Calendar
 from radar.rules.polling import Version, window
 from radar.services import calendars
@@ -24,7 +18,7 @@ def add_link(*, person: Person, url: str, name: str = "") -> Calendar:
     """Read it first, so that a bad link is refused while the person is there to mend it."""
     url = check_url(url, allow_private=person.is_staff)
     draft = calendars.draft_calendar(person=person, name=name or urlsplit(url).hostname or "", url=url)
-    expansion = _expand(draft, download(url, allow_private=person.is_staff, timeout=WHILE_WAITING))
+    expansion = _expand(draft, fetch(url, allow_private=person.is_staff, timeout=PAGE_TIMEOUT))
     return calendars.add_calendar(draft=draft, upload=None, expansion=expansion, now=timezone.now())
 
 
@@ -34,11 +28,11 @@ def add_upload(*, person: Person, content: bytes, name: str) -> Calendar:
     return calendars.add_calendar(draft=draft, upload=content, expansion=expansion, now=timezone.now())
 
 
-def sync_calendar(calendar: Calendar, *, timeout: float = PATIENT) -> None:
+def sync_calendar(calendar: Calendar, *, timeout: float = POLL_TIMEOUT) -> None:
     """Poll it once, unless another poll is under way."""
     if not calendars.claim_calendar(calendar=calendar, now=timezone.now()):
         return
-    with failures_to(
+    with recording_failures(
         lambda fault: calendars.record_calendar_failure(calendar=calendar, fault=fault, now=timezone.now())
     ):
         changed = _changed(calendar, timeout)
@@ -51,7 +45,7 @@ def _changed(calendar: Calendar, timeout: float) -> Download | None:
         return Download(bytes(calendar.file.content))
     # The file isn't kept, so a window that has moved needs all of it again.
     known = calendar.version if calendar.read_until == window(timezone.now()).end else Version()
-    return download_if_changed(calendar.url, known, allow_private=calendar.person.is_staff, timeout=timeout)
+    return fetch_if_changed(calendar.url, known, allow_private=calendar.person.is_staff, timeout=timeout)
 
 
 def _expand(calendar: Calendar, file: Download) -> calendars.Expansion:

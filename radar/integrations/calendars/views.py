@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,14 +11,34 @@ from django.views.decorators.http import require_POST
 from personal.forms import showing_refusals
 from personal.views.base import PersonRequest, cleaned, posted
 from radar.integrations.calendars.sync import add_link, add_upload, sync_calendar
-from radar.integrations.downloads import WHILE_WAITING
-from radar.integrations.forms import CalendarForm, WhatCountsForm
+from radar.integrations.fetch import PAGE_TIMEOUT
+from radar.integrations.subscriptions import LinkOrFileForm
 from radar.models import Calendar
 from radar.queries.context import schedule_of
 from radar.queries.subscriptions import busy_stretches, calendars_of
 from radar.services import calendars
 
 STRETCHES_SHOWN = 4
+
+
+class CalendarForm(LinkOrFileForm):
+    name = forms.CharField(max_length=calendars.MAX_NAME, required=False, help_text="Optional, such as Work.")
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["url"].help_text = "Fetched every five minutes. Only the busy times are kept."
+        self.fields["file"].label = "Or an .ics file"
+        self.fields["file"].help_text = "Up to 20 MB. It is kept whole, and doesn't follow later changes."
+
+
+class WhatCountsForm(forms.Form):
+    tentative_is_busy = forms.BooleanField(label="Count tentative events as meetings", required=False)
+    email = forms.EmailField(
+        label="Your e-mail address in invitations",
+        max_length=254,
+        required=False,
+        help_text="A meeting that this address has declined leaves you free. Nothing is sent to it.",
+    )
 
 
 @sensitive_post_parameters("url")
@@ -48,7 +69,7 @@ def what_counts(request: PersonRequest) -> HttpResponse:
 
 @require_POST
 def sync(request: PersonRequest, pk: int) -> HttpResponse:
-    sync_calendar(get_object_or_404(calendars_of(request.user), pk=pk), timeout=WHILE_WAITING)
+    sync_calendar(get_object_or_404(calendars_of(request.user), pk=pk), timeout=PAGE_TIMEOUT)
     calendar = get_object_or_404(calendars_of(request.user), pk=pk)
     if calendar.leased_until:
         messages.info(request, f"{calendar} is being read already. Look again in a moment.")

@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from personal.rules.refusal import Refusal
+from feedparser.encodings import convert_to_utf8
 
-MAX_BYTES = 20 * 1024 * 1024
+from personal.rules.refusal import Refusal
+from radar.integrations.fetch import MAX_BYTES
+
 MAX_PROLOG = 64 * 1024
 
 DECLARATION = re.compile(rb"\A(?:\xef\xbb\xbf)?<\?[^>]{0,200}>")
@@ -47,13 +49,11 @@ def open_document(data: bytes, content_type: str) -> Document:
     ends = [match.end() for match in re.finditer(rf"</{root[1]}\s*>", text, re.I)]
     if not ends:
         raise not_a_feed(f"The file is cut short: it has no closing </{root[1]}>.")
-    body = _mend_characters(_expand_entities(text[: root.start()], text[root.start() : ends[-1]]))
+    body = _repair_characters(_expand_entities(text[: root.start()], text[root.start() : ends[-1]]))
     return Document("opml" if name == "opml" else "xml", body)
 
 
 def _decode(data: bytes, content_type: str) -> str:
-    from feedparser.encodings import convert_to_utf8
-
     # feedparser searches the whole first line for the declared encoding, in quadratic time or worse,
     # and a minified feed is all one line.
     data = DECLARATION.sub(rb"\g<0>\n", data.lstrip())
@@ -82,7 +82,7 @@ def _expand_entities(prolog: str, body: str) -> str:
     return REFERENCE.sub(lambda match: values.get(match[1], match[0]), body)
 
 
-def _mend_characters(body: str) -> str:
+def _repair_characters(body: str) -> str:
     """feedparser gives up on a whole feed over one reference to a character that doesn't exist."""
 
     def joined(match: re.Match[str]) -> str:

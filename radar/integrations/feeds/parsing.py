@@ -1,19 +1,47 @@
-"""Read a feed or a subscription list from bytes."""
+"""Parses a feed or an OPML file. This has no limit of time or memory: call it through `reader`."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from io import BytesIO
 from typing import Any
 from urllib.parse import urlsplit
 
+import feedparser
+import listparser
+
+from personal.rules.refusal import Refusal
 from radar.integrations.feeds import text
+from radar.integrations.feeds.deduplication import remembered, unseen
 from radar.integrations.feeds.document import not_a_feed, open_document
-from radar.integrations.feeds.entries import Entry, Feed, Subscription
+from radar.integrations.feeds.reader import Entry, Feed, News, Subscription
+
+MAX_ENTRIES = 5_000
 
 MAX_TITLE = 300
 MAX_TEXT = 100_000
+
+
+def contents(data: bytes, base_url: str, content_type: str) -> Feed | tuple[Subscription, ...]:
+    found = read(data, base_url=base_url, content_type=content_type)
+    if not isinstance(found, Feed):
+        return found
+    return replace(found, entries=unseen(_within_limit(found).entries, set()).entries)
+
+
+def news(data: bytes, base_url: str, content_type: str, marks: Sequence[str], limit: int) -> News:
+    feed = _within_limit(read_feed(data, base_url=base_url, content_type=content_type))
+    new = unseen(feed.entries, set(marks), limit)
+    return News(feed.title, new.entries, remembered(marks, new.marks), new.more)
+
+
+def _within_limit(feed: Feed) -> Feed:
+    if len(feed.entries) > MAX_ENTRIES:
+        detail = f"The feed has more than {MAX_ENTRIES:,} entries. Look for one with recent entries only."
+        raise Refusal("TOO_LARGE", detail)
+    return feed
 
 
 def read(data: bytes, *, base_url: str = "", content_type: str = "") -> Feed | tuple[Subscription, ...]:
@@ -76,8 +104,6 @@ def _shorten(words: str, limit: int) -> str:
 
 
 def _xml_feed(document: str, base: str) -> tuple[str, list[Entry]]:
-    import feedparser
-
     try:
         # Given anything but a stream, feedparser may take it for the name of a file to open.
         parsed = feedparser.parse(
@@ -161,8 +187,6 @@ def _string(record: dict[str, Any], *names: str) -> str:
 
 
 def _subscriptions(document: str) -> tuple[Subscription, ...]:
-    import listparser
-
     try:
         # A pasted no-break space between attributes would silently hide a feed.
         feeds = listparser.parse(document.replace("\xa0", " ").encode()).feeds

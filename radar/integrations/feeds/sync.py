@@ -8,16 +8,9 @@ from personal.models import Person
 from personal.rules.refusal import Refusal
 from personal.rules.times import YEARS
 from radar.integrations.addresses import check_url
-from radar.integrations.downloads import (
-    PATIENT,
-    WHILE_WAITING,
-    Download,
-    download,
-    download_if_changed,
-    failures_to,
-)
-from radar.integrations.feeds.entries import Entry
-from radar.integrations.feeds.reader import read_news, read_subscriptions
+from radar.integrations.feeds.reader import Entry, read_news, read_subscriptions
+from radar.integrations.fetch import PAGE_TIMEOUT, POLL_TIMEOUT, Download, fetch, fetch_if_changed
+from radar.integrations.subscriptions import recording_failures
 from radar.models import Feed
 from radar.rules.submissions import MAX_BATCH, Submission
 from radar.services import feeds, polling
@@ -27,7 +20,7 @@ def add_link(*, person: Person, url: str, scope: str, evidence_standing: str) ->
     """Read it first, so that a bad address is refused while the person is there to mend it."""
     url = check_url(url, allow_private=person.is_staff)
     feeds.check_new_feed(person=person, url=url)
-    title, backlog = _read(download(url, allow_private=person.is_staff, timeout=WHILE_WAITING), marks=[])
+    title, backlog = _read(fetch(url, allow_private=person.is_staff, timeout=PAGE_TIMEOUT), marks=[])
     return feeds.add_feed(
         person=person,
         url=url,
@@ -48,14 +41,14 @@ def import_opml(*, person: Person, content: bytes, scope: str, evidence_standing
     )
 
 
-def sync_feed(feed: Feed, *, timeout: float = PATIENT) -> None:
+def sync_feed(feed: Feed, *, timeout: float = POLL_TIMEOUT) -> None:
     """Poll it once, unless another poll is under way."""
     if not polling.claim(polled=feed, now=timezone.now()):
         return
-    with failures_to(lambda fault: feeds.record_feed_failure(feed=feed, fault=fault, now=timezone.now())):
-        file = download_if_changed(
-            feed.url, feed.version, allow_private=feed.person.is_staff, timeout=timeout
-        )
+    with recording_failures(
+        lambda fault: feeds.record_feed_failure(feed=feed, fault=fault, now=timezone.now())
+    ):
+        file = fetch_if_changed(feed.url, feed.version, allow_private=feed.person.is_staff, timeout=timeout)
         batch = _read(file, feed.seen.marks)[1] if file else None
         feeds.record_batch(feed=feed, batch=batch, now=timezone.now())
 

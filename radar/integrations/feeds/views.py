@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -8,15 +9,40 @@ from django.utils import timezone
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from personal.forms import showing_refusals
+from personal.forms import ScopeField, showing_refusals
+from personal.services import sources
 from personal.views.base import PersonRequest, back, page_of, posted
-from radar.integrations.downloads import WHILE_WAITING
 from radar.integrations.feeds.sync import add_link, import_opml, sync_feed
-from radar.integrations.forms import FeedForm, NewFeedsForm
+from radar.integrations.fetch import PAGE_TIMEOUT
+from radar.integrations.subscriptions import LinkOrFileForm
+from radar.models import Item
 from radar.queries.subscriptions import feeds_of
 from radar.services import feeds
 
 REFUSALS_SHOWN = 10
+
+
+class FeedTermsForm(forms.Form):
+    scope = ScopeField(initial="feeds", help_text="The watch that covers this scope judges its entries.")
+    evidence_standing = forms.ChoiceField(
+        choices=Item.EvidenceStanding.choices,
+        initial=Item.EvidenceStanding.UNKNOWN,
+        help_text="Your word on what it publishes. Tactful doesn't check it.",
+    )
+
+
+class NewFeedsForm(FeedTermsForm, LinkOrFileForm):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["url"].help_text = "Of an RSS, Atom or JSON feed."
+        self.fields["file"].label = "Or an OPML file"
+        self.fields["file"].help_text = "As your feed reader exports it."
+
+
+class FeedForm(FeedTermsForm):
+    name = forms.CharField(max_length=sources.MAX_NAME, help_text="Shown beside each of its entries.")
+
+    field_order = ["name"]
 
 
 @sensitive_post_parameters("url")
@@ -49,7 +75,7 @@ def feed_page(request: PersonRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def sync(request: PersonRequest, pk: int) -> HttpResponse:
-    sync_feed(get_object_or_404(feeds_of(request.user), pk=pk), timeout=WHILE_WAITING)
+    sync_feed(get_object_or_404(feeds_of(request.user), pk=pk), timeout=PAGE_TIMEOUT)
     feed = get_object_or_404(feeds_of(request.user), pk=pk)
     if feed.leased_until:
         messages.info(request, f"{feed} is being read already. Look again in a moment.")

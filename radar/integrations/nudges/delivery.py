@@ -1,29 +1,75 @@
-"""The child process that runs Apprise: one request on standard input, one answer on standard output."""
+"""Builds a channel's Apprise service, if its owner may use it, and sends. Runs in `notify`'s child."""
 
 import json
 import logging
 import os
 import re
 import sys
-import threading
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import unquote
 
-from apprise import NotifyFormat
+from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat
 from apprise.conversion import convert_between
+from apprise.plugins import N_MGR, url_to_dict
+from apprise.utils.parse import parse_urls
 
 from personal.rules.refusal import NotAllowed, Refusal
-from radar.integrations import addresses, errors
-from radar.integrations.nudges.channels import kind, open_channel
-from radar.integrations.nudges.message import compose, defuse
+from radar.integrations import errors
+from radar.integrations.addresses import check_host, refuse_private_connections
+from radar.integrations.nudges.message import compose, neutralize
 
-# Past the first, ntfy makes a message into an attachment; past the second, Apprise does.
+# ntfy turns a longer message into an attachment, and Apprise does so with longer JSON.
 NTFY_BYTES = 4000
 NTFY_JSON = 7500
 
+# What anyone may use, by Apprise's module name: each does no more than talk HTTP or SMTP to a server.
+OPEN_SERVICES = frozenset(
+    {
+        *("bark", "chanify", "gotify", "join", "ntfy", "prowl", "pushbullet", "pushdeer", "pushover"),
+        *("pushsafer", "pushy", "serverchan", "simplepush", "techuluspush", "wxpusher"),
+        *("dingtalk", "discord", "feishu", "google_chat", "groupme", "lark", "line", "matrix"),
+        *("mattermost", "nextcloud", "nextcloudtalk", "rocketchat", "signal_api", "slack", "telegram"),
+        *("threema", "webexteams", "wecombot", "whatsapp", "workflows", "zulip"),
+        *("brevo", "email", "mailgun", "postmark", "resend", "sendgrid", "smtp2go", "sparkpost"),
+        *("clicksend", "messagebird", "plivo", "sinch", "twilio", "vonage"),
+        *("custom_form", "custom_json", "custom_xml", "home_assistant", "ifttt", "opsgenie", "pagerduty"),
+    }
+)
+# None of these names a file or something to download, as template=, pgpprv= and attach= do.
+OPEN_OPTIONS = frozenset(
+    {
+        *("apikey", "auth", "key", "pass", "password", "secret", "sid", "sig", "token", "user", "webhook"),
+        *("bcc", "botname", "cc", "channel", "channels", "from", "group", "name", "reply", "team"),
+        *("thread", "to", "topic", "workspace"),
+        *("api-version", "cto", "discovery", "id", "method", "mode", "pa", "port", "powerautomate"),
+        *("prefix", "redirect", "region", "route", "rto", "smtp", "sp", "sv", "url_prefix", "ver", "verify"),
+        *("version", "avatar", "batch", "blocks", "click", "delay", "email", "emojis", "expire", "flags"),
+        *("footer", "format", "image", "level", "msgtype", "overflow", "ping", "preview", "priority"),
+        *("retry", "silent", "sound", "tags", "timestamp", "tts", "tz", "volume", "xtags"),
+    }
+)
+# Extra headers, payload fields and query parameters of a webhook. A plus may have become a space.
+EXTRA_PREFIXES = ("+", " ", ":", "-")
+# These would split a message, or read markup into it.
+IGNORED_OPTIONS = ("format", "overflow", "emojis", "preview")
 
-class Witness(logging.Handler):
+
+def check_and_send(url: str, message: dict[str, Any] | None, allow_private: bool) -> str:
+    """The child's entry point, which returns the service's name. The guard can't be removed afterwards."""
+    # A proxy would hide the real address from the guard, and .netrc holds the operator's logins.
+    os.environ.update(no_proxy="*", NETRC=os.devnull)
+    if not allow_private:
+        sys.addaudithook(refuse_private_connections)
+    service = open_channel(url, allow_private=allow_private)
+    if message:
+        deliver(service, **message)
+    # Apprise names its plain webhooks after their format alone, such as JSON.
+    suffix = " webhook" if plugin_name(type(service)).startswith("custom_") else ""
+    return f"{service.service_name}{suffix}"
+
+
+class FailureLogHandler(logging.Handler):
     """Apprise reports a failure as False, and tells only its log why."""
 
     def __init__(self) -> None:
@@ -38,67 +84,89 @@ class Witness(logging.Handler):
 
 
 def deliver(service: Any, *, title: str, lines: Sequence[str], link: str) -> None:
-    title = defuse(title)
+    title = neutralize(title)
     body = compose(lines, link, fits=lambda body: _fits(service, title, body))
-    if kind(type(service)) == "ntfy" and link:
+    if plugin_name(type(service)) == "ntfy" and link:
         service.click = unquote(link)  # Apprise would quote each % again
-    witness, log = Witness(), logging.getLogger("apprise")
-    log.addHandler(witness)
+    handler, log = FailureLogHandler(), logging.getLogger("apprise")
+    log.addHandler(handler)
     try:
         sent = service.notify(title=title, body=body or title, body_format=NotifyFormat.TEXT)
     finally:
-        log.removeHandler(witness)
+        log.removeHandler(handler)
     if not sent:
-        raise witness.cause or Refusal(
+        raise handler.cause or Refusal(
             "NOT_SENT", "The service didn't take the message. Check the URL's token and recipient.", "url"
         )
 
 
 def _fits(service: Any, title: str, body: str) -> bool:
     text = f"{title}\r\n{body}"
-    if kind(type(service)) == "ntfy":
+    if plugin_name(type(service)) == "ntfy":
         return len(text.encode()) <= NTFY_BYTES and len(json.dumps(text)) <= NTFY_JSON
     if service.resolve_format(NotifyFormat.TEXT) == NotifyFormat.MARKDOWN:
         text = convert_between(NotifyFormat.TEXT, NotifyFormat.MARKDOWN, text)  # type: ignore[no-untyped-call]
     return bool(len(text) <= service.body_maxlen)
 
 
-def guard(event: str, arguments: tuple[Any, ...]) -> None:
-    """An audit hook. It sees the numeric address of each connection, however a service came by it."""
-    if event in ("socket.connect", "socket.sendto"):
-        address = arguments[1]
-        if not (isinstance(address, tuple) and addresses.is_public(address[0])):
-            raise addresses.PrivateAddress
+def open_channel(url: str, *, allow_private: bool) -> NotifyBase:
+    if not url.isprintable() or len(parse_urls(url)) > 1:  # type: ignore[no-untyped-call]
+        raise Refusal("INVALID_CHANNEL", "Give one URL, on one line. Add each channel by itself.", "url")
+    settings = url_to_dict(url)  # type: ignore[no-untyped-call]
+    if not settings:
+        raise _not_understood()
+    # Before the service is built, because building it may already open a file.
+    if not allow_private:
+        _check_open_to_all(settings)
+    for option in IGNORED_OPTIONS:
+        settings.pop(option, None)
+    service = Apprise.instantiate(settings, asset=_asset())
+    if service is None or getattr(service, "topics", None) == []:
+        raise _not_understood()
+    if not allow_private and (host := _server(service)):
+        check_host(host)
+    return service
 
 
-def answer(request: dict[str, Any]) -> dict[str, Any]:
-    try:
-        service = open_channel(request["url"], allow_private=request["allow_private"])
-        if "message" in request:
-            deliver(service, **request["message"])
-    except Refusal as refusal:
-        return {
-            "code": refusal.code,
-            "detail": refusal.detail,
-            "allowed": not isinstance(refusal, NotAllowed),
-        }
-    # Apprise names its plain webhooks after their format alone, such as JSON.
-    suffix = " webhook" if kind(type(service)).startswith("custom_") else ""
-    return {"service": f"{service.service_name}{suffix}"}
+def plugin_name(service_class: type) -> str:
+    return service_class.__module__.removeprefix("apprise.plugins.").partition(".")[0]
 
 
-def main() -> None:
-    request = json.load(sys.stdin)
-    # The server kills a courier that is late, unless the server has itself been killed.
-    last_resort = threading.Timer(request["timeout"] + 1, os._exit, [1])
-    last_resort.daemon = True
-    last_resort.start()
-    # A proxy would hide the real address from the guard, and .netrc holds the operator's logins.
-    os.environ.update(no_proxy="*", NETRC=os.devnull)
-    if not request["allow_private"]:
-        sys.addaudithook(guard)
-    print(f"\n{json.dumps(answer(request))}")
+def _not_understood() -> Refusal:
+    return Refusal(
+        "INVALID_CHANNEL",
+        "That isn't a complete Apprise URL for a service that this server supports. "
+        "One looks like ntfys://ntfy.sh/topic or mailtos://user:password@example.com.",
+        "url",
+    )
 
 
-if __name__ == "__main__":
-    main()
+def _check_open_to_all(settings: dict[str, Any]) -> None:
+    service_class = N_MGR[settings["schema"]]
+    if plugin_name(service_class) not in OPEN_SERVICES:
+        raise NotAllowed("STAFF_ONLY", f"Only staff may send to {service_class.service_name}.", "url")
+    for option in settings.get("qsd", {}):
+        if option not in OPEN_OPTIONS and not option.startswith(EXTRA_PREFIXES):
+            # Anything else may be a piece of a password that holds a question mark.
+            named = f"the option {option}=" if option in service_class.template_args else "an option"
+            raise NotAllowed("STAFF_ONLY", f"The URL has {named} that only staff may use. Remove it.", "url")
+
+
+def _server(service: Any) -> str | None:
+    """The host that the URL names, if any. A hosted service's URL has a token in that place."""
+    if plugin_name(type(service)) == "email":
+        return str(service.smtp_host or service.host)
+    return str(service.host) if service.host and "host" in service.template_tokens else None
+
+
+def _asset() -> AppriseAsset:
+    return AppriseAsset(
+        app_id="Tactful",
+        app_desc="Tactful",
+        # Otherwise the person's phone would load Apprise's icons from a third party.
+        image_url_mask="",
+        image_url_logo="",
+        interpret_emojis=False,
+        # A redirect turns a POST into a GET, whose success would hide that nothing was sent.
+        http_redirects=False,
+    )

@@ -40,7 +40,7 @@ ACTIVE = re.compile(
 BLOCK = re.compile(r"(-?#+|[-+]|\d+[.)])( |$)|>|[-=|: ]+$")
 
 
-def defuse(text: str) -> str:
+def neutralize(text: str) -> str:
     """The text on one line, reading the same, with no mention, markup, emoji code or link."""
     text = " ".join(CONTROLS.sub(" ", text).split())
     for pattern, look_alike in LOOK_ALIKES:
@@ -51,7 +51,7 @@ def defuse(text: str) -> str:
 
 def compose(lines: Sequence[str], link: str, *, fits: Callable[[str], bool]) -> str:
     """As many of the lines as fit in one message, a count of the rest, and always the link."""
-    labels = [label for line in lines if (label := defuse(line))]
+    labels = [label for line in lines if (label := neutralize(line))]
 
     def body(shown: int) -> str:
         rest = [f"… and {len(labels) - shown} more"] if shown < len(labels) else []

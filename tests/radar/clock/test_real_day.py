@@ -37,7 +37,7 @@ def test_five_items_in_a_meeting_are_one_message_when_it_ends(server):
         assert [(item["mode"], item["due"]) for item in sent] == [("QUEUE", False)] * 5
 
         wait_for(lambda: ntfy.messages("ada"), "the nudge", seconds=60)
-        # The errand looks every second, so a nudge for each item would be under way by now.
+        # The job looks every second, so a nudge for each item would be under way by now.
         time.sleep(2)
         read = [agent.get(f"items/{item['id']}/") for item in sent]
         server.stop()

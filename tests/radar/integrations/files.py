@@ -32,10 +32,10 @@ def upload(content, name="export.ics"):
 
 
 def poll():
-    """Run the errands that are due, and count them."""
-    due = [(errand, row) for errand in (CALENDARS, FEEDS) for row in errand.due(timezone.now())]
-    for errand, row in due:
-        errand.run(row)
+    """Run the jobs that are due, and count them."""
+    due = [(job, row) for job in (CALENDARS, FEEDS) for row in job.due(timezone.now())]
+    for job, row in due:
+        job.run(row)
     return len(due)
 
 

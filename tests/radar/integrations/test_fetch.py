@@ -1,4 +1,5 @@
 import gzip
+import hashlib
 import logging
 import socket
 import ssl
@@ -10,7 +11,8 @@ import pytest
 
 from personal.rules.refusal import Refusal
 from radar.integrations import addresses
-from radar.integrations.fetch import MAX_BYTES, Fetched, fetch
+from radar.integrations.fetch import MAX_BYTES, Download, fetch, fetch_if_changed
+from radar.rules.polling import Version
 from tests.loopback import closed_port, http_server
 from tests.needs import ROOT, program
 
@@ -68,8 +70,9 @@ def test_a_second_fetch_is_conditional(server):
     headers = {"Content-Type": "text/calendar", "Content-Encoding": "gzip", "Last-Modified": date}
     server.serve(gzip.compress(b"day"), etag='"1"', headers=headers)
     url = server.url("/a?b=c")
-    assert fetch(url, allow_private=True) == Fetched(b"day", url, '"1"', date, "text/calendar")
-    assert fetch(url, allow_private=True, etag='"1"', last_modified=date) is None
+    version = Version('"1"', date, hashlib.sha256(b"day").hexdigest())
+    assert fetch(url, allow_private=True) == Download(b"day", url, "text/calendar", version)
+    assert fetch_if_changed(url, version, allow_private=True) is None
     assert server.requests[1].headers["If-Modified-Since"] == date
 
 

@@ -27,7 +27,7 @@ class Phone:
         self.channel = person.channels.create(url="unused", service="ntfy", not_before=timezone.now())
 
     def claim(self, at=None):
-        """What the clock and its errand would claim at that time."""
+        """What the clock and its job would claim at that time."""
         now = self.time.go(at) if at else timezone.now()
         advance(person=self.person, now=now)
         for channel in channels_to_look_at(now).filter(pk=self.channel.pk):

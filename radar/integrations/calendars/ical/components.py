@@ -6,12 +6,14 @@ calendars. So lines are only grouped here, and each is parsed when it is asked f
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from icalendar.parser import Contentline
 
 from personal.rules.refusal import Refusal
-from radar.integrations.calendars.ical.faults import Faults, Unreadable, unreadable_as
+
+MAX_NAMED = 20
 
 NAME = re.compile(r"[A-Za-z0-9-]+")
 BOUNDARY = re.compile(r"(BEGIN|END)\s*:\s*([A-Z][A-Z0-9-]*)", re.IGNORECASE)
@@ -19,6 +21,36 @@ BOUNDARY = re.compile(r"(BEGIN|END)\s*:\s*([A-Z][A-Z0-9-]*)", re.IGNORECASE)
 TZID = re.compile(r";\s?TZID\s?=(.{0,200}?)(?=;\s?[A-Z-]+=|:\s*(?:\d{8}|\d{4}-\d\d-|$))", re.IGNORECASE)
 TOP_LEVEL = {"VEVENT", "VFREEBUSY", "VTIMEZONE", "VTODO", "VJOURNAL"}
 TAKES_TIME = {"VEVENT", "VFREEBUSY"}
+
+
+class Unreadable(Exception):
+    """The message completes a sentence such as "The event at line 12 …"."""
+
+
+@contextmanager
+def unreadable_as(problem: str) -> Iterator[None]:
+    """Replace a library's error, which may quote the file, with `problem`."""
+    try:
+        yield
+    except (ValueError, OverflowError, LookupError):
+        raise Unreadable(problem) from None
+
+
+class Faults:
+    """What couldn't be read, in words safe to store: a kind, a line and a date, never the file's text."""
+
+    def __init__(self) -> None:
+        self._found: set[tuple[int, str]] = set()
+
+    def add(self, line: int, sentence: str) -> None:
+        self._found.add((line, sentence))
+
+    def named(self) -> tuple[str, ...]:
+        """The first faults in the file's order, and a count of the rest."""
+        sentences = [sentence for _, sentence in sorted(self._found)]
+        if len(sentences) > MAX_NAMED + 1:
+            sentences[MAX_NAMED:] = [f"{len(sentences) - MAX_NAMED:,} more things can't be read."]
+        return tuple(sentences)
 
 
 @dataclass(frozen=True)
@@ -112,7 +144,7 @@ def _begin(component: Component, inside: list[Component], found: list[Component]
 def _end(kind: str, inside: list[Component]) -> bool:
     for depth in reversed(range(len(inside))):
         if inside[depth].kind == kind:
-            # An open alarm has taken in lines that may be its event's.
+            # An alarm with no END may have swallowed its event's lines, so that event counts as cut short.
             inside[depth].closed = kind == "VCALENDAR" or depth == len(inside) - 1
             del inside[depth:]
             return True

@@ -4,19 +4,18 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from radar.integrations.calendars.ical.components import Component, Property
-from radar.integrations.calendars.ical.faults import Unreadable
-from radar.integrations.calendars.ical.reach import days_of
+from radar.integrations.calendars.ical.components import Component, Property, Unreadable
+from radar.integrations.calendars.ical.relevance import days_of
 from radar.integrations.calendars.ical.times import Length, between, is_date, parse_duration, wall
 from radar.integrations.calendars.ical.zones import Zones
-from radar.integrations.calendars.reader import Question
+from radar.integrations.calendars.reader import ReadOptions
 
 ALL_DAY_FLAGS = ("X-MICROSOFT-CDO-ALLDAYEVENT", "X-MICROSOFT-MSNCALENDAR-ALLDAYEVENT", "X-FUNAMBOL-ALLDAY")
 
 
-def own_addresses(calendar: Component, question: Question) -> frozenset[str]:
+def own_addresses(calendar: Component, options: ReadOptions) -> frozenset[str]:
     """Google names a person's main calendar after their address, and Outlook writes X-OWNER."""
-    named = (*question.addresses, calendar.text("X-WR-CALNAME"), calendar.text("X-OWNER"))
+    named = (*options.addresses, calendar.text("X-WR-CALNAME"), calendar.text("X-OWNER"))
     return frozenset(_address(each) for each in named if "@" in each)
 
 
@@ -101,7 +100,7 @@ class Event:
                 try:
                     attendee = Property.parse(line)
                 except ValueError:
-                    continue  # With no reply to go by, the meeting counts.
+                    continue  # An unreadable reply doesn't count as declining.
                 # iCloud puts an account path in the value, and the address in EMAIL.
                 if self.addresses & {_address(attendee.value), _address(attendee.word("EMAIL"))}:
                     replies.add(attendee.word("PARTSTAT"))

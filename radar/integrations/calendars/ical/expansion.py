@@ -3,26 +3,37 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import UTC, timedelta
 
-from radar.integrations.calendars.ical.components import Component, calendars
+from radar.integrations.calendars.ical.components import (
+    Component,
+    Faults,
+    Unreadable,
+    calendars,
+    unreadable_as,
+)
 from radar.integrations.calendars.ical.events import Event, own_addresses
-from radar.integrations.calendars.ical.faults import Faults
-from radar.integrations.calendars.ical.freebusy import busy_periods
-from radar.integrations.calendars.ical.reach import event_may_matter
+from radar.integrations.calendars.ical.relevance import (
+    UNKNOWN_LENGTH,
+    days_in,
+    event_may_matter,
+    value_may_matter,
+)
 from radar.integrations.calendars.ical.series import Series
+from radar.integrations.calendars.ical.times import parse_end, values
 from radar.integrations.calendars.ical.zones import Zones
-from radar.integrations.calendars.reader import Question, Reading
+from radar.integrations.calendars.reader import Reading, ReadOptions
 from radar.rules.meetings import Interval
 
 MAX_INTERVALS = 20_000
 
 
-def expand(data: bytes, question: Question, max_intervals: int = MAX_INTERVALS) -> Reading:
+def expand(data: bytes, options: ReadOptions, max_intervals: int = MAX_INTERVALS) -> Reading:
     faults = Faults()
-    window = question.window
+    window = options.window
     overlapping = (
         interval
-        for interval in _intervals(calendars(data, faults), question, faults)
+        for interval in _intervals(calendars(data, faults), options, faults)
         if max(interval.start, window.start) < min(interval.end, window.end)
     )
     intervals = heapq.nsmallest(max_intervals + 1, overlapping)
@@ -35,19 +46,48 @@ def expand(data: bytes, question: Question, max_intervals: int = MAX_INTERVALS) 
     return Reading(tuple(intervals), faults.named())
 
 
-def _intervals(found: list[Component], question: Question, faults: Faults) -> Iterator[Interval]:
+def _intervals(found: list[Component], options: ReadOptions, faults: Faults) -> Iterator[Interval]:
     by_uid: dict[str | int, list[Event]] = defaultdict(list)
     for calendar in found:
-        zones = Zones(calendar, question)
-        addresses = own_addresses(calendar, question)
+        zones = Zones(calendar, options)
+        addresses = own_addresses(calendar, options)
         for listing in calendar.parts("VFREEBUSY"):
             if not listing.closed:
                 faults.add(listing.line, f"The free/busy list at line {listing.line} is cut short.")
-            yield from busy_periods(listing, zones, question, faults)
+            yield from busy_periods(listing, zones, options, faults)
         for component in calendar.parts("VEVENT"):
-            event = Event(component, zones, addresses, question.tentative_is_busy)
-            if not component.closed and event.is_busy and event_may_matter(component, question.window):
+            event = Event(component, zones, addresses, options.tentative_is_busy)
+            if not component.closed and event.is_busy and event_may_matter(component, options.window):
                 faults.add(component.line, f"{event} lacks an END line, so it may be cut short.")
             by_uid[component.text("UID") or component.line].append(event)
     for events in by_uid.values():
-        yield from Series(events, question.window, faults).intervals()
+        yield from Series(events, options.window, faults).intervals()
+
+
+def busy_periods(
+    listing: Component, zones: Zones, options: ReadOptions, faults: Faults
+) -> Iterator[Interval]:
+    """VFREEBUSY: busy periods with no events behind them, as Zimbra and CalDAV servers publish."""
+    # Any other type counts as busy, even one not yet invented (RFC 5545, 3.2.9).
+    free = {"FREE"} if options.tentative_is_busy else {"FREE", "BUSY-TENTATIVE"}
+    subject = f"The free/busy list at line {listing.line}"
+    try:
+        sources = [source for source in listing.all("FREEBUSY") if source.word("FBTYPE") not in free]
+    except Unreadable as problem:
+        faults.add(listing.line, f"{subject} {problem}.")
+        return
+    for source in sources:
+        for period in values(source):
+            first, _, end = period.partition("/")
+            try:
+                with unreadable_as("is out of range"):
+                    start = zones.time(first, source, UTC)  # These are in UTC by definition.
+                    interval = parse_end(end, start).after(start)
+            except Unreadable:
+                days = days_in(first)
+                length = timedelta() if days_in(end) else UNKNOWN_LENGTH
+                if not days or value_may_matter(period, options.window, length):
+                    dated = f", dated {days[0].date()}," if days else ""
+                    faults.add(listing.line, f"{subject} has a period{dated} that can't be read.")
+            else:
+                yield interval

@@ -8,8 +8,16 @@ from itertools import count
 
 from dateutil.rrule import rrulestr  # type: ignore[import-untyped, unused-ignore]
 
-from radar.integrations.calendars.ical.faults import Unreadable, unreadable_as
-from radar.integrations.calendars.ical.times import is_date, parse_time, placed, shifted, squeezed, utc, wall
+from radar.integrations.calendars.ical.components import Unreadable, unreadable_as
+from radar.integrations.calendars.ical.times import (
+    compact_upper,
+    is_date,
+    parse_time,
+    shifted,
+    utc,
+    wall,
+    with_zone,
+)
 
 MAX_STEPS = 200_000
 MAX_OCCURRENCES = 10_000
@@ -81,14 +89,14 @@ class Rule:
                     return
                 if number > MAX_STEPS or found > MAX_OCCURRENCES:
                     raise Unreadable(RUNAWAY)
-                if step >= since and not _after(start := placed(step, first.tzinfo), last):
+                if step >= since and not _after(start := with_zone(step, first.tzinfo), last):
                     found += 1
                     yield start
 
     def _last(self, first: datetime) -> datetime | None:
         if not self.until:
             return None
-        last = placed(parse_time(self.until), first.tzinfo)
+        last = with_zone(parse_time(self.until), first.tzinfo)
         if last.year == datetime.max.year:  # noqa: DTZ901
             return None  # A way to write "never", and too late to convert between zones.
         return last.replace(hour=23, minute=59, second=59) if is_date(self.until) else last
@@ -112,7 +120,7 @@ def _after(start: datetime, last: datetime | None) -> bool:
 
 def _parts(text: str) -> dict[str, str]:
     parts: dict[str, str] = {}
-    for part in filter(None, squeezed(text).removeprefix("RRULE:").split(";")):
+    for part in filter(None, compact_upper(text).removeprefix("RRULE:").split(";")):
         name, value = part.split("=")
         value = ",".join(filter(None, value.split(",")))
         wanted = value and not name.startswith("X-") and (name, value) not in DEFAULTS

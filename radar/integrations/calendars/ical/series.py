@@ -7,20 +7,20 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import cached_property
 
+from radar.integrations.calendars.ical.components import Faults, Unreadable, unreadable_as
 from radar.integrations.calendars.ical.events import Event
-from radar.integrations.calendars.ical.faults import Faults, Unreadable, unreadable_as
-from radar.integrations.calendars.ical.reach import UNKNOWN_LENGTH, event_may_matter, value_may_matter
 from radar.integrations.calendars.ical.recurrence import Rule
+from radar.integrations.calendars.ical.relevance import UNKNOWN_LENGTH, event_may_matter, value_may_matter
 from radar.integrations.calendars.ical.times import (
     SLACK,
     Length,
     is_date,
     parse_end,
-    placed,
     shifted,
     utc,
     values,
     wall,
+    with_zone,
 )
 from radar.rules.meetings import Interval
 
@@ -37,7 +37,7 @@ class Override:
 
 
 @dataclass
-class Struck:
+class Exclusions:
     """Occurrences that are taken out of a series, by their start or by their day."""
 
     zone: tzinfo | None
@@ -59,7 +59,7 @@ class Series:
         self._window = window
         self._faults = faults
         self._events = events
-        self._exclusions: dict[Event, Struck] = {}
+        self._exclusions: dict[Event, Exclusions] = {}
         self._masters = _latest([event for event in events if not event.is_override])
 
     def intervals(self) -> set[Interval]:
@@ -68,7 +68,7 @@ class Series:
         if not any(event.is_busy for event in self._events):
             return found
         for master in self._masters:
-            if master.is_busy or any(each.event.is_busy for each in self._onward):
+            if master.is_busy or any(each.event.is_busy for each in self._future_overrides):
                 with self._reading(master):
                     found.update(self._occurrences(master))
         for override in self._overrides:
@@ -110,7 +110,7 @@ class Series:
         return [each for at in sorted(revisions) for each in revisions[at] if each.event in current]
 
     @cached_property
-    def _onward(self) -> list[Override]:
+    def _future_overrides(self) -> list[Override]:
         return [override for override in self._overrides if override.and_future]
 
     def _override(self, event: Event) -> Override:
@@ -127,20 +127,22 @@ class Series:
         """The master's occurrences that no override replaces, as the last THISANDFUTURE leaves them."""
         length = master.length or INSTANT
         margin = SLACK + max(
-            (_reach(each) for each in self._onward if each.event.is_busy), default=timedelta()
+            (_max_shift(each) for each in self._future_overrides if each.event.is_busy), default=timedelta()
         )
         for start, own_length in self._remaining(master, length, margin):
-            change = next((each for each in reversed(self._onward) if utc(each.replaces) <= utc(start)), None)
+            change = next(
+                (each for each in reversed(self._future_overrides) if utc(each.replaces) <= utc(start)), None
+            )
             if change is None:
                 if master.is_busy:
                     yield own_length.after(start)
             elif change.event.is_busy and not self._repeats_by_itself(change):
-                yield (change.event.length or own_length).after(_carried(start, change))
+                yield (change.event.length or own_length).after(_shifted_by_override(start, change))
 
     def _remaining(self, event: Event, length: Length, margin: timedelta) -> list[tuple[datetime, Length]]:
         starts = self._starts(event, length, margin)
         instants = {utc(start) for start, _ in starts}
-        replaced = Struck(event.start.tzinfo)
+        replaced = Exclusions(event.start.tzinfo)
         for override in self._overrides:
             # Exchange can name an occurrence by the midnight before it.
             midnight = override.replaces.time() == time() and override.replaces.tzinfo is event.start.tzinfo
@@ -178,20 +180,20 @@ class Series:
                     if value_may_matter(value, self._window, UNKNOWN_LENGTH if end else length.roughly):
                         self._name(event, Unreadable("adds a date that can't be read"))
 
-    def _excluded(self, event: Event) -> Struck:
+    def _excluded(self, event: Event) -> Exclusions:
         if event in self._exclusions:
             return self._exclusions[event]
-        struck = self._exclusions[event] = Struck(event.start.tzinfo)
+        excluded = self._exclusions[event] = Exclusions(event.start.tzinfo)
         for source in event.component.all("EXDATE"):
             for value in values(source):
                 try:
-                    struck.add(event.zones.time(value, source, event.start.tzinfo), by_day=is_date(value))
+                    excluded.add(event.zones.time(value, source, event.start.tzinfo), by_day=is_date(value))
                 except Unreadable:
                     if value_may_matter(value, self._window) and event_may_matter(
                         event.component, self._window
                     ):
                         self._name(event, Unreadable("leaves out a date that can't be read"))
-        return struck
+        return excluded
 
     def _moved(self, override: Override) -> Iterator[Interval]:
         event = override.event
@@ -203,7 +205,7 @@ class Series:
         length = event.length or (master and master.length) or INSTANT
         yield length.after(event.start)
         if self._repeats_by_itself(override):
-            later = (each for each in self._onward if utc(each.replaces) > utc(override.replaces))
+            later = (each for each in self._future_overrides if utc(each.replaces) > utc(override.replaces))
             superseded = next(later, None)
             for start, own_length in self._remaining(event, length, SLACK):
                 if not superseded or utc(start) < utc(superseded.replaces):
@@ -212,7 +214,7 @@ class Series:
             raise Unreadable("changes the later occurrences of a series that isn't in the file")
 
     def _repeats_by_itself(self, override: Override) -> bool:
-        """Lotus Notes puts a series on an override. Other clients copy the master's rule there, idly."""
+        """Lotus Notes puts a series on an override. Others only copy the master's rule, which we ignore."""
         repeats = override.event.repeats
         if not repeats or any(repeats == master.repeats for master in self._masters):
             return False
@@ -227,12 +229,12 @@ def _latest(revisions: list[Event]) -> list[Event]:
     return [event for event in revisions if event.sequence == newest]
 
 
-def _reach(change: Override) -> timedelta:
+def _max_shift(change: Override) -> timedelta:
     """How far from its first place a THISANDFUTURE override can put an occurrence."""
     return abs(utc(change.event.start) - utc(change.replaces)) + (change.event.length or INSTANT).roughly
 
 
-def _carried(start: datetime, change: Override) -> datetime:
+def _shifted_by_override(start: datetime, change: Override) -> datetime:
     """`start`, moved on the wall clock as far as the override moved its own occurrence."""
     replaced = change.replaces.astimezone(start.tzinfo)
     if change.by_day:
@@ -240,4 +242,4 @@ def _carried(start: datetime, change: Override) -> datetime:
     moved = change.event.start
     if moved.tzinfo is UTC:
         moved = moved.astimezone(start.tzinfo)
-    return placed(wall(moved) + (wall(start) - wall(replaced)), moved.tzinfo)
+    return with_zone(wall(moved) + (wall(start) - wall(replaced)), moved.tzinfo)

@@ -6,13 +6,12 @@ from datetime import UTC, datetime, timedelta, tzinfo
 
 from icalendar.prop import vDuration
 
-from radar.integrations.calendars.ical.components import Property
-from radar.integrations.calendars.ical.faults import Unreadable, unreadable_as
+from radar.integrations.calendars.ical.components import Property, Unreadable, unreadable_as
 from radar.rules.meetings import Interval
 
 DATE = re.compile(r"\d{4}-?\d\d-?\d\dZ?")
 DATE_TIME = re.compile(r"\d{4}-?\d\d-?\d\dT\d\d:?\d\d(:?\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?")
-# More than any two zones differ by: the room left when wall times stand in for instants.
+# A margin for comparing local times with UTC. It is more than any two zones differ by.
 SLACK = timedelta(days=2)
 
 
@@ -40,21 +39,21 @@ def wall(moment: datetime) -> datetime:
     return moment.replace(tzinfo=None)
 
 
-def squeezed(text: str) -> str:
+def compact_upper(text: str) -> str:
     return "".join(text.split()).upper()
 
 
 def values(listing: Property) -> list[str]:
-    return [value for value in squeezed(listing.value).split(",") if value]
+    return [value for value in compact_upper(listing.value).split(",") if value]
 
 
 def is_date(text: str) -> bool:
-    return DATE.fullmatch(squeezed(text)) is not None
+    return DATE.fullmatch(compact_upper(text)) is not None
 
 
 def parse_time(text: str) -> datetime:
     """Naive unless the text itself says UTC or gives an offset. A date is its midnight."""
-    text = squeezed(text)
+    text = compact_upper(text)
     with unreadable_as("has a date or time that can't be read"):
         if is_date(text):
             return datetime.fromisoformat(text.removesuffix("Z"))
@@ -63,12 +62,12 @@ def parse_time(text: str) -> datetime:
         return datetime.fromisoformat(text).replace(microsecond=0)
 
 
-def placed(moment: datetime, zone: tzinfo | None) -> datetime:
+def with_zone(moment: datetime, zone: tzinfo | None) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
 def parse_duration(text: str) -> Length:
-    text = squeezed(text)
+    text = compact_upper(text)
     with unreadable_as("has a duration that can't be read"):
         whole, days = map(vDuration.from_ical, (text, text.partition("T")[0]))
     if whole < timedelta():
@@ -80,7 +79,7 @@ def parse_end(text: str, start: datetime) -> Length:
     """The second half of a period, which is a duration or a time."""
     if "P" in text:
         return parse_duration(text)
-    return between(start, placed(parse_time(text), start.tzinfo))
+    return between(start, with_zone(parse_time(text), start.tzinfo))
 
 
 def between(start: datetime, end: datetime) -> Length:
@@ -93,8 +92,8 @@ def between(start: datetime, end: datetime) -> Length:
 
 
 def shifted(moment: datetime, by: timedelta) -> datetime:
-    """`moment + by`, stopping at the ends of time."""
+    """`moment + by`, clamped to the range of `datetime`."""
     try:
         return moment + by
     except OverflowError:
-        return placed(datetime.max if by > timedelta() else datetime.min, moment.tzinfo)  # noqa: DTZ901
+        return with_zone(datetime.max if by > timedelta() else datetime.min, moment.tzinfo)  # noqa: DTZ901

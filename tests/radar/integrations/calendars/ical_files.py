@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from radar.integrations.calendars.ical.expansion import expand
-from radar.integrations.calendars.reader import Question
+from radar.integrations.calendars.reader import ReadOptions
 from radar.rules.meetings import Interval
 
 # Berlin moves from UTC+1 to UTC+2 on 29 March, New York from UTC-5 to UTC-4 on 8 March. The 2nd is a Monday.
@@ -25,7 +25,7 @@ def calendar(*parts):
 
 def read(*parts, zone="Europe/Berlin", window=MARCH, **options):
     data = parts[0] if isinstance(parts[0], bytes) else calendar(*parts)
-    return expand(data, Question(window, zone, **options))
+    return expand(data, ReadOptions(window, zone, **options))
 
 
 def shown(reading):

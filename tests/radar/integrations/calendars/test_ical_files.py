@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from personal.rules.refusal import Refusal
 from radar.integrations.calendars.ical.expansion import expand
-from radar.integrations.calendars.reader import Question
+from radar.integrations.calendars.reader import ReadOptions
 from tests.radar.integrations.calendars.ical_files import (
     MARCH,
     NINE,
@@ -108,8 +108,8 @@ def test_a_malformed_line_that_bears_on_time_is_named(line):
 
 def test_past_the_most_intervals_the_earliest_are_kept():
     data = calendar(event(*NINE, "RRULE:FREQ=DAILY;COUNT=4"))
-    assert expand(data, Question(MARCH, "UTC"), max_intervals=4).faults == ()
-    reading = expand(data, Question(MARCH, "UTC"), max_intervals=3)
+    assert expand(data, ReadOptions(MARCH, "UTC"), max_intervals=4).faults == ()
+    reading = expand(data, ReadOptions(MARCH, "UTC"), max_intervals=3)
     assert [each.start.day for each in reading.intervals] == [2, 3, 4]
     assert reading.faults == (
         "The calendar has more than 3 busy times; those from 2026-03-05 on are not all read.",

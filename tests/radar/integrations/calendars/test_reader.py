@@ -79,16 +79,16 @@ def test_the_server_loads_no_calendar_library_and_the_child_no_django():
     assert not {"icalendar", "dateutil"} & set(
         python(loaded.format("radar.integrations.calendars.reader")).stdout.split()
     )
-    child = "radar.integrations.calendars.ical.expansion, radar.integrations.feeds.jobs"
+    child = "radar.integrations.calendars.ical.expansion, radar.integrations.feeds.parsing"
     assert "django" not in python(loaded.format(child)).stdout.split()
 
 
-CONFINED = """
+LIMITED = """
 import os, resource, sys
-from radar.integrations.child import confine
+from radar.integrations.child_process import set_limits
 # A lower hard limit makes the kernel refuse the child's own, as macOS does.
 resource.setrlimit(resource.RLIMIT_AS, (2**40, 2**40)) if sys.platform == "linux" else None
-confine(os.getppid(), 2**41)
+set_limits(os.getppid(), 2**41, 10)
 print(os.getpid(), os.nice(0), flush=True)
 while True:
     pass
@@ -96,7 +96,7 @@ while True:
 
 
 def test_a_child_runs_at_low_priority_and_ends_with_its_parent():
-    launcher = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {CONFINED!r}])"
+    launcher = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {LIMITED!r}])"
     with subprocess.Popen([sys.executable, "-c", launcher], cwd=ROOT, stdout=subprocess.PIPE) as parent:
         child, niceness = map(int, parent.stdout.readline().split())
         parent.kill()

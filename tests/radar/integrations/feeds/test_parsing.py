@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 import pytest
 
 from personal.rules.refusal import Refusal
-from radar.integrations.feeds.entries import Entry, Feed, Subscription
-from radar.integrations.feeds.novelty import unseen
+from radar.integrations.feeds.deduplication import unseen
 from radar.integrations.feeds.parsing import read, read_feed, read_opml
+from radar.integrations.feeds.reader import Entry, Feed, Subscription
 from tests.needs import shared_data
 
 BASE = "https://me:secret@example.com/blog/feed?key=secret"

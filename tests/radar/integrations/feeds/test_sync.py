@@ -8,11 +8,11 @@ from django.utils import timezone
 from personal.models import Source
 from personal.rules.refusal import Refusal
 from personal.services.sources import revoke_source
-from radar.integrations.child_process import Reader
+from radar.integrations.child_process import FileReader
 from radar.integrations.feeds import sync as feed_input
-from radar.integrations.feeds.entries import Entry
-from radar.integrations.feeds.jobs import MAX_ENTRIES, news
-from radar.integrations.feeds.novelty import MARKS_KEPT, remembered, unseen
+from radar.integrations.feeds.deduplication import MARKS_KEPT, remembered, unseen
+from radar.integrations.feeds.parsing import MAX_ENTRIES, news
+from radar.integrations.feeds.reader import Entry
 from radar.integrations.feeds.sync import add_link
 from radar.models import Feed, Item, SeenEntries
 from radar.services import feeds, polling
@@ -158,6 +158,6 @@ def test_a_feed_past_a_limit_is_refused():
     items = ",".join(['{"title": "x"}'] * (MAX_ENTRIES + 1))
     with pytest.raises(Refusal, match="5,000 entries"):
         news(f'{{"version": "jsonfeed.org", "items": [{items}]}}'.encode(), "", "", [], 1)
-    reader = Reader("radar.integrations.feeds.parsing:read", "feed", "FEED_UNREADABLE", "")
+    reader = FileReader("radar.integrations.feeds.parsing:read", "feed", "FEED_UNREADABLE", "")
     with pytest.raises(Refusal, match=r"feed took more than 0\.5 seconds"):
         reader.run(rss(*[entry("x")] * 200_000), max_seconds=0.5)

@@ -4,7 +4,7 @@ import pytest
 from apprise.plugins import N_MGR
 
 from personal.rules.refusal import Refusal
-from radar.integrations.nudges.channels import OPEN_SERVICES, kind, open_channel
+from radar.integrations.nudges.delivery import OPEN_SERVICES, open_channel, plugin_name
 
 SLACK = "slack://T1JJ3T3L2/A1BRTD4JD/TIiajkdnlazkcOXrIdevi7FQ"
 DISCORD = f"discord://2130706433/{'t' * 64}"
@@ -33,7 +33,7 @@ def code(url, *, allow_private=False):
     ],
 )
 def test_anyone_may_use(url, service):
-    assert kind(type(open_channel(url, allow_private=False))) == service
+    assert plugin_name(type(open_channel(url, allow_private=False))) == service
 
 
 @pytest.mark.parametrize(
@@ -78,4 +78,4 @@ def test_what_is_not_one_whole_url_is_refused(url):
 
 
 def test_the_allow_list_names_real_services():
-    assert OPEN_SERVICES - {kind(service) for service in N_MGR.plugins()} == set()
+    assert OPEN_SERVICES - {plugin_name(service) for service in N_MGR.plugins()} == set()

@@ -6,8 +6,8 @@ import socket
 import pytest
 
 from personal.rules.refusal import Refusal
-from radar.integrations.nudges.channels import open_channel
-from radar.integrations.nudges.delivery import deliver, guard
+from radar.integrations.addresses import refuse_private_connections
+from radar.integrations.nudges.delivery import deliver, open_channel
 from tests.loopback import closed_port, http_server, mail_server
 
 LINK = "https://tactful.example/inbox"
@@ -89,6 +89,6 @@ def test_a_server_that_is_down_is_named(url):
 
 @pytest.mark.parametrize("address", [("10.0.0.1", 25), ("::1", 80, 0, 0), ("a.example", 80), "/a/socket"])
 def test_the_guard_passes_only_public_numeric_addresses(address):
-    guard("socket.connect", (None, ("8.8.8.8", 443)))
+    refuse_private_connections("socket.connect", (None, ("8.8.8.8", 443)))
     with pytest.raises(Refusal, match="private"):
-        guard("socket.connect", (None, address))
+        refuse_private_connections("socket.connect", (None, address))

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from radar.integrations.nudges.message import BREAK, compose, defuse
+from radar.integrations.nudges.message import BREAK, compose, neutralize
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -21,7 +21,7 @@ MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     ],
 )
 def test_an_ordinary_label_is_unchanged(label):
-    assert defuse(label) == label
+    assert neutralize(label) == label
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_an_ordinary_label_is_unchanged(label):
     ],
 )
 def test_what_a_service_would_act_on_is_broken_but_readable(active):
-    defused = defuse(f"see {active} now")
+    defused = neutralize(f"see {active} now")
     assert active not in defused
     assert re.findall("[a-zA-Z0-9]+", defused.replace(BREAK, "")) == re.findall(
         "[a-zA-Z0-9]+", f"see {active} now"
@@ -42,7 +42,7 @@ def test_what_a_service_would_act_on_is_broken_but_readable(active):
 
 
 def test_a_label_is_one_line():
-    assert defuse("a\r\nBcc: b\u2028c\x00\u202ed\ud800") == "a Bcc: b c d"
+    assert neutralize("a\r\nBcc: b\u2028c\x00\u202ed\ud800") == "a Bcc: b c d"
 
 
 @settings(derandomize=True, max_examples=500, deadline=None)

@@ -1,6 +1,5 @@
 """Through the real child process."""
 
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,13 +11,13 @@ from tests.loopback import http_server, mail_server, ntfy_server
 
 LINK = "https://tactful.example/inbox?scope=caf%C3%A9%20a"
 
-# The real courier, in a world where every name stands for 127.0.0.1.
-REBOUND_COURIER = """
+# The real sender, where every name resolves to 127.0.0.1, and with a library that prints.
+REBOUND = """
 import socket
-from radar.integrations.nudges import delivery
+from radar.integrations.nudges.delivery import check_and_send
 real = socket.getaddrinfo
 socket.getaddrinfo = lambda host, *args, **kwargs: real("127.0.0.1", *args, **kwargs)
-delivery.main()
+print("noise", flush=True)
 """
 
 
@@ -83,8 +82,10 @@ def test_a_redirect_is_a_failure_not_a_lost_message(server):
     assert len(server.requests) == 1
 
 
-def test_a_name_that_leads_to_a_private_address_gets_no_connection(server, monkeypatch):
-    monkeypatch.setattr(notify, "COURIER", (sys.executable, "-c", REBOUND_COURIER))
+def test_a_name_that_leads_to_a_private_address_gets_no_connection(server, monkeypatch, tmp_path):
+    (tmp_path / "rebound.py").write_text(REBOUND)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(notify, "FUNCTION", "rebound:check_and_send")
     with mail_server() as mail:
         hook = f"json://hook.example:{server.port}"
         smtp = f"mailto://mail.example:{mail.server_address[1]}?from=a@example.com"

@@ -1,4 +1,4 @@
-"""The settings page, the command and the errand, through Apprise to servers on this machine."""
+"""The settings page, the command and the job, through Apprise to servers on this machine."""
 
 from functools import partial
 from io import StringIO

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from radar.integrations.feeds.entries import Entry
-from radar.integrations.feeds.novelty import unseen
+from radar.integrations.feeds.deduplication import unseen
+from radar.integrations.feeds.reader import Entry
 
 START = datetime(2026, 1, 5, 9, tzinfo=UTC)
 

@@ -1,8 +1,8 @@
-"""An entry becomes an item exactly once, however its id, link, title or text wobbles.
+"""Tells which entries of a feed are new, even when an old one's id, link, title or text has changed.
 
-No one field can be trusted: feeds leave ids out, share them and make them up afresh. So an entry is known by
-several *marks*, each a hash of a few fields that together are unlikely to be another entry's. It is old if
-one of its marks has been seen, unless two entries of the feed have ever had that mark at once.
+No one field can be trusted: feeds leave ids out, share them and make them up afresh. So an entry has several
+fingerprints (stored as `marks`), each a hash of a few fields. It is old if one of its fingerprints has been
+seen. A fingerprint that two entries of the feed have ever had at once is `shared`, and proves nothing.
 
 Where an edit can't be told from a new entry, it counts as new, because a repeat costs less than a loss.
 """
@@ -13,7 +13,7 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 
-from radar.integrations.feeds.entries import Entry
+from radar.integrations.feeds.reader import Entry
 from radar.integrations.feeds.text import from_plain
 
 # Marks kept beyond those of the latest fetch: enough for about 1,500 entries that have left the feed.
@@ -36,32 +36,32 @@ class Unseen:
 
 def unseen(entries: Iterable[Entry], seen: Set[str], limit: int | None = None) -> Unseen:
     """The entries of one fetch that are new, given the marks stored from that feed's earlier fetches."""
-    distinct: dict[_Traits, Entry] = {}
+    distinct: dict[_Fields, Entry] = {}
     for entry in entries:
-        distinct.setdefault(_Traits.of(entry), entry)
+        distinct.setdefault(_Fields.of(entry), entry)
 
-    counts = Counter(mark for traits in distinct for mark in traits.marks())
+    counts = Counter(mark for fields in distinct for mark in fields.marks())
     shared = {mark for mark, count in counts.items() if count > 1 or _hash("shared", mark) in seen}
 
     renamed = _renamed(distinct.keys(), seen, shared)
 
-    def is_old(traits: _Traits) -> bool:
-        if traits.whole in seen or traits in renamed:
+    def is_old(fields: _Fields) -> bool:
+        if fields.whole in seen or fields in renamed:
             return True
-        clues = traits.after_edit(shared) | traits.after_move()
-        if renamed or not traits.id or _hash("renamed", traits.link) in seen:
-            clues |= traits.without_id().after_edit(shared)
+        clues = fields.after_edit(shared) | fields.after_move()
+        if renamed or not fields.id or _hash("renamed", fields.link) in seen:
+            clues |= fields.without_id().after_edit(shared)
         return any(mark in seen for mark in clues - shared)
 
-    new = [traits for traits in distinct if not is_old(traits)]
+    new = [fields for fields in distinct if not is_old(fields)]
     taken = new[:limit]
     known = distinct.keys() - new[len(taken) :]
 
     # An id that is made up on each fetch isn't worth keeping, and would fill the store.
     marks = {mark for each in known for mark in (each.without_id() if each in renamed else each).marks()}
     marks |= {_hash("shared", mark) for mark in shared & marks}
-    marks |= {_hash("renamed", traits.link) for traits in renamed}
-    return Unseen(tuple(distinct[traits] for traits in taken), frozenset(marks), len(taken) < len(new))
+    marks |= {_hash("renamed", fields.link) for fields in renamed}
+    return Unseen(tuple(distinct[fields] for fields in taken), frozenset(marks), len(taken) < len(new))
 
 
 def remembered(stored: Sequence[str], fetched: Set[str]) -> list[str]:
@@ -71,21 +71,22 @@ def remembered(stored: Sequence[str], fetched: Set[str]) -> list[str]:
     return [*(mark for mark in stored if mark not in fetched), *sorted(fetched)][-room:]
 
 
-def _renamed(fetch: Set["_Traits"], seen: Set[str], shared: Set[str]) -> set["_Traits"]:
+def _renamed(fetch: Set["_Fields"], seen: Set[str], shared: Set[str]) -> set["_Fields"]:
     """The old entries that have come back under a new id."""
-    # Content that also stands here under its old id has been posted a second time.
-    steady = {traits.content for traits in fetch if traits.whole in seen}
-    renamed = {traits for traits in fetch if traits.content in seen and traits.content not in steady}
-    # With a new date too, one entry may be a notice that recurs; several, and no known id, are a habit.
-    redated = {traits for traits in fetch if traits.wording in seen and traits.wording not in shared}
-    if len(redated) > 1 and not any(traits.place in seen for traits in fetch):
+    # If the original is still in the feed, a copy under a new id is a second post and not a rename.
+    unchanged = {fields.content for fields in fetch if fields.whole in seen}
+    renamed = {fields for fields in fetch if fields.content in seen and fields.content not in unchanged}
+    # One old text with a new id and date may be a recurring notice, and counts as new. If there are several
+    # and no id is known, the feed makes up ids and dates on each fetch, so they count as old.
+    redated = {fields for fields in fetch if fields.wording in seen and fields.wording not in shared}
+    if len(redated) > 1 and not any(fields.id_and_link in seen for fields in fetch):
         renamed |= redated
     return renamed
 
 
 @dataclass(frozen=True)
-class _Traits:
-    """An entry's fields, less the differences that mean nothing. One that is missing is empty."""
+class _Fields:
+    """An entry's fields, normalised for comparing. A missing one is empty."""
 
     id: str
     link: str
@@ -94,18 +95,18 @@ class _Traits:
     date: str
 
     @classmethod
-    def of(cls, entry: Entry) -> "_Traits":
-        # A text that only stands in for a missing one is no second piece of evidence.
+    def of(cls, entry: Entry) -> "_Fields":
+        # An entry with no text was given its title as text, which must not count as a second matching field.
         stand_in = entry.text in (entry.title, from_plain(entry.title))
         return cls(
-            id=_steady(entry.id),
-            link=_steady(entry.url or ""),
-            title=_steady(entry.title),
-            text="" if stand_in else _hash(_steady(entry.text)),
+            id=_normalise(entry.id),
+            link=_normalise(entry.url or ""),
+            title=_normalise(entry.title),
+            text="" if stand_in else _hash(_normalise(entry.text)),
             date=str(entry.published_at.timestamp()) if entry.published_at and not entry.date_moves else "",
         )
 
-    def without_id(self) -> "_Traits":
+    def without_id(self) -> "_Fields":
         return replace(self, id="")
 
     @property
@@ -121,31 +122,31 @@ class _Traits:
         return _hash("wording", self.link, self.title, self.text)
 
     @property
-    def place(self) -> str:
+    def id_and_link(self) -> str:
         return _hash("place", self.id, self.link)
 
     def marks(self) -> set[str]:
         marks = {self.whole, self.content, self.wording} | self.after_move()
-        for traits in {self, self.without_id()}:
-            marks |= {traits.place} | traits.with_one_field() | traits.with_two_fields()
+        for fields in {self, self.without_id()}:
+            marks |= {fields.id_and_link} | fields.with_one_field() | fields.with_two_fields()
         return marks
 
     def after_edit(self, shared: Set[str]) -> set[str]:
-        """Marks that outlast an edit. An id and link that are the entry's own need less to back them."""
-        if (self.id or self.link) and self.place not in shared:
+        """Fingerprints that survive an edit. With a unique id or link, one more matching field is enough."""
+        if (self.id or self.link) and self.id_and_link not in shared:
             return self.with_one_field() | self.with_two_fields()
         return self.with_two_fields()
 
     def with_one_field(self) -> set[str]:
-        fields = {"title": self.title, "text": self.text, "date": self.date}
-        marks = {_hash(name, self.id, self.link, value) for name, value in fields.items() if value}
+        values = {"title": self.title, "text": self.text, "date": self.date}
+        marks = {_hash(name, self.id, self.link, value) for name, value in values.items() if value}
         if self.id and self.link and not self.date:
             marks.add(_hash("undated", self.id, self.link))
         return marks
 
     def with_two_fields(self) -> set[str]:
         pairs = {"title, date": (self.title, self.date), "text, date": (self.text, self.date)}
-        # Being undated is something to agree on, if there is also an id or a link.
+        # Two missing dates count as a match only if there is also an id or a link.
         anchored = self.id or self.link
         marks = {
             _hash(name, self.id, self.link, value, date)
@@ -157,7 +158,7 @@ class _Traits:
         return marks
 
     def after_move(self) -> set[str]:
-        """Marks that outlast a new link, as when it is made from a title that has been corrected."""
+        """Fingerprints that survive a new link, as when it is made from a title that was corrected."""
         marks = set()
         if self.id and self.text:
             marks.add(_hash("moved text", self.id, self.text, self.date or self.title))
@@ -166,11 +167,11 @@ class _Traits:
         return marks
 
 
-def _steady(text: str) -> str:
-    return WEB_LINK.sub(_steady_link, " ".join(text.split()))
+def _normalise(text: str) -> str:
+    return WEB_LINK.sub(_normalise_link, " ".join(text.split()))
 
 
-def _steady_link(match: re.Match[str]) -> str:
+def _normalise_link(match: re.Match[str]) -> str:
     host, path, query, fragment = match.groups("")
     host = re.sub(r":(80|443)$", "", host.lower())
     kept = sorted(pair for pair in query.split("&") if pair and not TRACKING.match(pair))

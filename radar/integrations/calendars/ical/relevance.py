@@ -7,8 +7,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from radar.integrations.calendars.ical.components import Component
-from radar.integrations.calendars.ical.faults import Unreadable
+from radar.integrations.calendars.ical.components import Component, Unreadable
 from radar.integrations.calendars.ical.recurrence import Rule
 from radar.integrations.calendars.ical.times import SLACK, parse_duration, shifted, wall
 from radar.rules.meetings import Interval
