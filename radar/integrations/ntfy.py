@@ -38,7 +38,7 @@ ALIASES = {
 PRIORITIES = {"min": 1, "low": 2, "default": 3, "high": 4, "max": 5, "urgent": 5} | {
     str(number): number for number in range(1, 6)
 }
-# Decoding takes time that grows with the square of the length.
+# Decoding an RFC 2047 header takes time that grows with the square of the length.
 MAX_ENCODED = 4000
 
 _NO_ATTACHMENTS = "Attachments aren't supported. Send text, and link to the file with Click."
@@ -95,7 +95,7 @@ def read_token(headers: Mapping[str, str], query: str) -> str:
 
 
 def read_parameters(headers: Mapping[str, str], query: str) -> dict[str, str]:
-    """Those that were given. As in ntfy, a header comes before a query key."""
+    """The parameters that were given. As in ntfy, a header comes before a query key."""
     keys, parameters = dict(parse_qsl(query)), {}
     for name, aliases in ALIASES.items():
         given = [_header(headers, alias) for alias in aliases] + [keys.get(alias, "") for alias in aliases]
@@ -192,7 +192,7 @@ class NtfyToken(BaseAuthentication):
 @extend_schema(exclude=True)
 class NtfyView(SourceView):
     authentication_classes = (NtfyToken,)  # type: ignore[assignment]
-    # Without HEAD, which would otherwise do what GET does.
+    # HEAD is left out, since Django would treat it as a GET and publish.
     http_method_names = ["get", "post", "put", "delete"]
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -222,7 +222,7 @@ class NtfyView(SourceView):
         )
 
     def withdraw(self, event: str, topic: str, sequence_id: str) -> Response:
-        """As in ntfy, it is no fault if there is nothing to withdraw."""
+        """As in ntfy, it is not an error if there is nothing to withdraw."""
         scope = scope_of(read_name(topic, "topic"), self.source.scope)
         item = latest_in_sequence(self.source, scope, read_name(sequence_id, "sequence_id"))
         if item:

@@ -12,7 +12,7 @@ from radar.integrations.fetch import MAX_BYTES
 
 
 class SecretLinkInput(forms.TextInput):
-    """A form that is turned back doesn't repeat the link."""
+    """The link may hold a secret, so a form with errors doesn't show it again."""
 
     def __init__(self) -> None:
         super().__init__({"autocomplete": "off", "inputmode": "url", "spellcheck": "false"})

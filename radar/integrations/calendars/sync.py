@@ -15,7 +15,7 @@ from radar.services import calendars
 
 
 def add_link(*, person: Person, url: str, name: str = "") -> Calendar:
-    """Read it first, so that a bad link is refused while the person is there to mend it."""
+    """Read it first, so that a bad link is refused while the person is there to fix it."""
     url = check_url(url, allow_private=person.is_staff)
     draft = calendars.draft_calendar(person=person, name=name or urlsplit(url).hostname or "", url=url)
     expansion = _expand(draft, fetch(url, allow_private=person.is_staff, timeout=PAGE_TIMEOUT))
@@ -43,7 +43,7 @@ def sync_calendar(calendar: Calendar, *, timeout: float = POLL_TIMEOUT) -> None:
 def _changed(calendar: Calendar, timeout: float) -> Download | None:
     if not calendar.url:
         return Download(bytes(calendar.file.content))
-    # The file isn't kept, so a window that has moved needs all of it again.
+    # The file isn't kept, so once the period to read has moved on, it must be fetched in full.
     known = calendar.version if calendar.read_until == window(timezone.now()).end else Version()
     return fetch_if_changed(calendar.url, known, allow_private=calendar.person.is_staff, timeout=timeout)
 

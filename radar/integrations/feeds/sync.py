@@ -17,7 +17,7 @@ from radar.services import feeds, polling
 
 
 def add_link(*, person: Person, url: str, scope: str, evidence_standing: str) -> Feed:
-    """Read it first, so that a bad address is refused while the person is there to mend it."""
+    """Read it first, so that a bad address is refused while the person is there to fix it."""
     url = check_url(url, allow_private=person.is_staff)
     feeds.check_new_feed(person=person, url=url)
     title, backlog = _read(fetch(url, allow_private=person.is_staff, timeout=PAGE_TIMEOUT), marks=[])

@@ -21,17 +21,18 @@ INLINE_MARKUP = re.compile(r"[\\`*\[\]]|<(?!\s)|&(?=#?\w+;)|~(?=~|$)|(?<![^\W_])
 BLOCK_MARKUP = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=>|(?:#+|[-+])(?: |$)|[-=|: ]+$))")
 
 HIDDEN = {"script", "style", "title", "template", "svg", "iframe", "object"}
-# Left unclosed, one of these would hide the rest of the text.
+# Left unclosed, one of these would hide or change the rest of the text.
 ENCLOSING = re.compile(
-    r"<(/?)(title|template|svg|iframe|object|textarea|xmp|noembed|noframes)(?=[\s/>])", re.I
+    r"<(/?)(title|template|svg|iframe|object|textarea|xmp|noembed|noframes|sup|sub|del|s|strike)(?=[\s/>])",
+    re.I,
 )
 # Markdown has neither, so these are written with Unicode's own characters, or else as ^(…) and _(…).
 SCRIPTS = {
     "sup": ("^", str.maketrans("0123456789+-\N{MINUS SIGN}()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")),
     "sub": ("_", str.maketrans("0123456789+-\N{MINUS SIGN}()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₍₎")),
 }
-# These read the same on the line: 1st, a trade mark, a footnote's [1].
-LEVEL = re.compile(r"st|nd|rd|th|\W*|\[\w+\]")
+# These mean the same without being raised: the st of 1st, a trade mark, a footnote's [1].
+INLINE_SCRIPT = re.compile(r"st|nd|rd|th|\W*|\[\w+\]")
 STRUCK = {"del", "s", "strike"}
 BLOCKS = {
     *("p", "div", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "table", "tr", "dl", "dt", "dd"),
@@ -115,7 +116,7 @@ class _Reader(HTMLParser):
         self.feed(_without_unclosed(re.sub(r"&#\d{8,};?", "\ufffd", markup)) + "<p>")
 
     def handle_data(self, data: str) -> None:
-        if self.script and not LEVEL.fullmatch(text := data.strip()):
+        if self.script and not INLINE_SCRIPT.fullmatch(text := data.strip()):
             sign, table = SCRIPTS[self.script]
             fits = all(ord(character) in table for character in text)
             data = data.replace(text, text.translate(table) if fits else f"{sign}({text})")
@@ -239,7 +240,7 @@ class _Markdown(_Reader):
             if self.struck:
                 written = "~~" + re.sub("^~", r"\\~", written) + "~~"
             text = text.replace(label, written, 1)
-        if self.line and self.line[-1].endswith("~~") and text.startswith("~~"):  # two strikes are one
+        if self.line and self.line[-1].endswith("~~") and text.startswith("~~"):  # join two strikes
             self.line[-1], text = self.line[-1][:-2], text[2:]
         if self.line and self.line[-1].endswith("!") and text.startswith("["):  # or it would be an image
             self.line[-1] = self.line[-1][:-1] + "\\!"

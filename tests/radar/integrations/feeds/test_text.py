@@ -45,6 +45,7 @@ def test_html_becomes_markdown(markup, markdown):
         ("<ol start=x><li>a<li value=7>b</ol>", '<ol><li>a</li></ol><ol start="7"><li>b</li></ol>'),
         ("<ul><li>a<ol start=4><li>b</ul>", '<ul><li><p>a</p><ol start="4"><li>b</li></ol></li></ul>'),
         ('a<iframe src="/video"><p>the rest', "<p>a</p><p>the rest</p>"),
+        ("<p>a <s>b <sup>c</p>d", "<p>a b c</p><p>d</p>"),
         ("<OBJECT>a <iframe>b <iframe>No frames</iframe>c <svg>d", "<p>a b c d</p>"),
     ],
 )
