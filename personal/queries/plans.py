@@ -11,10 +11,6 @@ from personal.rules.refusal import NotFound
 from personal.rules.scopes import covering
 
 
-# Filling `cited` directly saves making a query set for each belief.
-_CITED = Prefetch("evidence", to_attr="cited")
-
-
 @dataclass(frozen=True)
 class InForce:
     """What a plan for this scope would hold at this moment."""
@@ -42,7 +38,9 @@ def in_force(person: Person, scope: str, now: datetime) -> InForce:
     declarations = Declaration.objects.filter(person=person, scope__in=scopes, retired_at=None)
     beliefs = Belief.objects.filter(
         person=person, standing=Belief.Standing.APPROVED, applied_scope__in=scopes
-    ).prefetch_related(_CITED)
+    )
+    # Filling `cited` directly saves making a query set for each belief.
+    beliefs = beliefs.prefetch_related(Prefetch("evidence", to_attr="cited"))  # type: ignore[no-redef]
     return InForce(
         scope=scope,
         declarations=[declaration for declaration in declarations if declaration.in_force(now)],

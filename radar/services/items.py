@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import prefetch_related_objects
 
 from personal.models import Permission, Source
 from personal.rules.precedence import one_line
@@ -13,7 +12,7 @@ from personal.rules.refusal import NotAllowed
 from personal.rules.resolutions import Resolution
 from personal.services.locks import lock_and_authorize
 from personal.services.receipts import record_model_receipt
-from radar.models import Bridge, Decision, Item, Marks
+from radar.models import Bridge, Decision, Feedback, Item, Marks
 from radar.queries.items import item_for, latest_by_key
 from radar.rules.submissions import Submission
 from radar.rules.timing import Mode
@@ -70,7 +69,6 @@ def submit_items(
     for item in new:
         # These two rows were made before the item had an id.
         item.decision.item = item.marks.item = item
-    prefetch_related_objects(new, "feedback")
     Bridge.objects.bulk_create(bridges)
     revise(new, trigger=Trigger.SUBMITTED, by=source, now=now)
     withdraw(superseded, trigger=Trigger.SUPERSEDED, by=source, now=now)
@@ -114,6 +112,8 @@ def _item(source: Source, submission: Submission, now: datetime) -> Item:
 def _decide(judge: Judge, item: Item, bridges: Sequence[Bridge], submission: Submission) -> None:
     decision = Decision(item=item)
     marks = Marks(item=item, person=item.person)
+    # Left unsaved. It spares the reply a query for feedback that a new item can't have.
+    Feedback(item=item)
     watch = judge.watch_for(item.scope)
     if item.acts_by is None and submission.takes_default_deadline and watch and watch.default_deadline:
         item.acts_by = judge.now + watch.default_deadline
