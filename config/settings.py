@@ -31,6 +31,7 @@ _base = urlsplit(BASE_URL)
 _host = _base.hostname or ""
 ALLOWED_HOSTS = [f"[{_host}]" if ":" in _host else _host, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [GIVEN_BASE_URL] if _base.scheme and GIVEN_BASE_URL else []
+CSRF_FAILURE_VIEW = "personal.views.accounts.stale_form"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _base.scheme == "https"
 # Senders on this machine reach the server without the proxy, and wouldn't follow a redirect of a POST.
 SECURE_REDIRECT_EXEMPT = [r"^$", r"^healthz$", r"^api/", r"^hooks/", r"^ntfy(/|$)"]
@@ -110,10 +111,11 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "personal.views.accounts.SignInRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "personal.views.middleware.PageMiddleware",
+    "personal.views.repeats.ActOnceMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "config.urls"

@@ -71,6 +71,7 @@ urlpatterns = [
     re_path(r"^sources/new/(?P<kind>model|system)/$", sources.add_source, name="add-source"),
     path("sources/<int:pk>/", sources.source_page, name="source"),
     path("sources/<int:pk>/heard/", sources.heard_from, name="source-heard"),
+    path("sources/<int:pk>/connect/", sources.token_page, name="source-token"),
     path("sources/<int:pk>/token/", sources.replace_token, name="replace-token"),
     path("sources/<int:pk>/revoke/", sources.revoke_source, name="revoke-source"),
 ]

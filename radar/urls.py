@@ -29,6 +29,8 @@ status = [
 urlpatterns = [
     path("healthz", site.healthz),
     path("setup/<str:token>/", accounts.setup, name="setup"),
+    path("welcome/", accounts.welcome, name="welcome"),
+    path("account-deleted/", accounts.account_deleted, name="account-deleted"),
     path("inbox/", inbox.inbox, name="inbox"),
     path("inbox/count/", inbox.count, name="count"),
     path("inbox/aside/", inbox.aside, name="aside"),

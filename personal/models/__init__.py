@@ -1,5 +1,6 @@
 from personal.models.beliefs import Belief, Block
 from personal.models.declarations import Declaration
+from personal.models.form_submissions import FormSubmission
 from personal.models.observations import Observation
 from personal.models.people import Person
 from personal.models.plans import Plan
@@ -10,6 +11,7 @@ __all__ = [
     "Belief",
     "Block",
     "Declaration",
+    "FormSubmission",
     "ModelReceipt",
     "Observation",
     "Permission",

@@ -28,6 +28,11 @@ def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
+def token_from(secret: str) -> str:
+    # ntfy's clients expect a token of this shape: tk_ and 29 more characters.
+    return f"tk_{hash_token(secret)[:29]}"
+
+
 def within(scope: str, field: str = "scope") -> Q:
     """Rows whose `field` this scope covers."""
     if scope == scopes.EVERYTHING:

@@ -13,6 +13,7 @@ from django.db import OperationalError, connection, transaction
 
 from personal.models.integrity import Scrub
 from personal.queries.scrubs import scrubs_due, unfinished_scrubs
+from personal.services.form_submissions import forget_messages
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +27,7 @@ WAIT_FOR_READERS_MS = 500
 
 def scrub_after_commit(now: datetime) -> None:
     """Call this in the transaction that erases something."""
+    forget_messages()
     at_once = connection.vendor == "sqlite" and not _is_large()
     Scrub.objects.create(erased_at=now, due_at=now + (RETRY_AFTER if at_once else GATHER_FOR))
     transaction.on_commit(_scrub if at_once else _empty_the_log, robust=True)

@@ -7,7 +7,7 @@ from django.db import transaction
 from personal import signals
 from personal.former_names import keep_former_names
 from personal.models import Permission, Person, Source
-from personal.models.sources import SYSTEM_ONLY, hash_token
+from personal.models.sources import SYSTEM_ONLY, hash_token, token_from
 from personal.queries.sources import live_sources
 from personal.rules.precedence import one_line
 from personal.rules.refusal import Conflict, Refusal
@@ -31,13 +31,14 @@ def add_source(
     kind: str,
     scope: str = EVERYTHING,
     permissions: Collection[str] | None = None,
+    secret: str = "",
     now: datetime,
 ) -> tuple[Source, str]:
-    """The new source and its token, which is stored only as a hash."""
+    """The new source and its token, which is stored only as a hash. A `secret` must be random."""
     lock(person)
     source = Source(person=person, kind=kind, created_at=now)
     _describe(source, name, scope, DEFAULT_PERMISSIONS[kind] if permissions is None else permissions)
-    token = _issue_token(source)
+    token = _issue_token(source, secret)
     source.save()
     return source, token
 
@@ -53,10 +54,10 @@ def change_source(
 
 
 @transaction.atomic
-def replace_token(*, source: Source) -> str:
+def replace_token(*, source: Source, secret: str = "") -> str:
     """End the old token, and keep the source with all that it sent."""
     _lock_live(source)
-    token = _issue_token(source)
+    token = _issue_token(source, secret)
     source.last_seen_at = None
     source.save(update_fields=["token_hash", "last_seen_at"])
     return token
@@ -83,9 +84,8 @@ def _lock_live(source: Source) -> None:
         raise Conflict("REVOKED", f"{source.name} has been revoked. Add a new source instead.")
 
 
-def _issue_token(source: Source) -> str:
-    # ntfy's clients expect a token of this shape: tk_ and 29 more characters.
-    token = f"tk_{secrets.token_hex(15)[:29]}"
+def _issue_token(source: Source, secret: str) -> str:
+    token = token_from(secret or secrets.token_hex())
     source.token_hash = hash_token(token)
     return token
 

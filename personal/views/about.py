@@ -5,6 +5,7 @@ from itertools import groupby
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
@@ -19,6 +20,7 @@ from personal.rules.scopes import EVERYTHING, covers
 from personal.services import blocks, erasure
 from personal.services.people import set_observe_full_text
 from personal.views.base import PersonRequest, back, cleaned, page_of, posted, what_remains
+from personal.views.repeats import on_repeat
 
 LISTED = 50
 
@@ -119,6 +121,7 @@ def import_page(request: PersonRequest) -> HttpResponse:
                 scope=form.cleaned_data["scope"],
                 now=timezone.now(),
             )
+            on_repeat(request, go_to=f"{reverse('together')}?imported", say=str(report))
             # In the reply itself, since a redirect would mean storing the lines that were refused.
             return render(request, "personal/imported.html", {"report": report})
     return render(request, "personal/import.html", {"form": form, "limit": MAX_ENTRIES})

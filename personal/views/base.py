@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import urlsplit
 
 from django import forms
+from django.conf import settings
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponseRedirect
 from django.shortcuts import redirect, resolve_url
@@ -46,8 +48,21 @@ def cleaned(form: forms.BaseForm) -> dict[str, Any]:
 def back(request: HttpRequest, default: Any = "inbox") -> HttpResponseRedirect:
     """To the page that the form named as `next`, if it is one of ours."""
     target = request.POST.get("next", "")
-    ours = target.startswith("/") and target.isprintable() and url_has_allowed_host_and_scheme(target, None)
-    return redirect(target if ours else resolve_url(default))
+    return redirect(target if _is_ours(target) else resolve_url(default))
+
+
+def page_of_form(request: HttpRequest) -> str:
+    """The page on which a posted form stood. Its own address may take nothing but a POST."""
+    referer = request.headers.get("Referer", "")
+    if url_has_allowed_host_and_scheme(referer, {request.get_host(), urlsplit(settings.BASE_URL).netloc}):
+        page = urlsplit(referer)._replace(scheme="", netloc="").geturl()
+        if _is_ours(page):
+            return page
+    return back(request).url
+
+
+def _is_ours(target: str) -> bool:
+    return target.startswith("/") and target.isprintable() and url_has_allowed_host_and_scheme(target, None)
 
 
 def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE, parameter: str = "page") -> Page[Any]:

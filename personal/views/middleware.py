@@ -57,6 +57,10 @@ def notice(words: str, status: int = 200) -> HttpResponse:
     return reswap(retarget(response, "#notice"), "innerHTML")
 
 
+def is_notice(response: HttpResponse) -> bool:
+    return response.get("HX-Retarget") == "#notice"
+
+
 def unavailable(error: Exception) -> HttpResponse:
     logger.error("The database refused a page: %s", error)
     return HttpResponse(

@@ -10,9 +10,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from personal.forms import SourceForm, showing_refusals
 from personal.models import Source
+from personal.models.sources import hash_token, token_from
 from personal.queries.sources import token_sources
 from personal.services import sources
 from personal.views.base import PersonRequest, posted
+from personal.views.repeats import new_secret, secret_for_page
 
 # Enough to follow a belief from evidence to a plan, in a scope where it misleads no agent's real work.
 TRIAL = {"name": "trial", "scope": "trial", "permissions": ["observe", "propose", "plan"]}
@@ -28,15 +30,23 @@ def add_source(request: PersonRequest, kind: str) -> HttpResponse:
     form = SourceForm(posted(request), kind=kind, initial=TRIAL if "trial" in request.GET else None)
     if form.is_valid():
         with showing_refusals(form):
-            source, token = sources.add_source(
-                person=request.user, kind=kind, **form.cleaned_data, now=timezone.now()
+            source, _ = sources.add_source(
+                person=request.user,
+                kind=kind,
+                **form.cleaned_data,
+                secret=new_secret(request),
+                now=timezone.now(),
             )
-            return _show_token(request, source, token)
+            return redirect("source-token", source.pk)
     return render(request, "personal/source_new.html", {"form": form, "kind": kind})
 
 
 def source_page(request: PersonRequest, pk: int) -> HttpResponse:
-    source = _live_source(request, pk)
+    source = get_object_or_404(token_sources(request.user), pk=pk)
+    if source.revoked_at:
+        # As when Back is pressed after revoking it.
+        messages.info(request, f"{source.name} has been revoked.")
+        return redirect("sources")
     initial = {"name": source.name, "scope": source.scope, "permissions": source.permissions}
     form = SourceForm(posted(request), kind=source.kind, initial=initial)
     if form.is_valid():
@@ -59,8 +69,18 @@ def heard_from(request: PersonRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def replace_token(request: PersonRequest, pk: int) -> HttpResponse:
-    source = _live_source(request, pk)
-    return _show_token(request, source, sources.replace_token(source=source))
+    sources.replace_token(source=_live_source(request, pk), secret=new_secret(request))
+    return redirect("source-token", pk)
+
+
+@require_safe
+def token_page(request: PersonRequest, pk: int) -> HttpResponse:
+    """Only the browser that asked for the token can work it out, and not for long."""
+    source, token = _live_source(request, pk), token_from(secret_for_page(request))
+    if source.token_hash != hash_token(token):
+        messages.info(request, "Its token can't be shown again. If you didn't copy it, replace it below.")
+        return redirect("source", pk)
+    return render(request, "personal/source_token.html", _for_recipes(source, token))
 
 
 @require_POST
@@ -75,11 +95,6 @@ def revoke_source(request: PersonRequest, pk: int) -> HttpResponse:
 
 def _live_source(request: PersonRequest, pk: int) -> Source:
     return get_object_or_404(token_sources(request.user), pk=pk, revoked_at=None)
-
-
-def _show_token(request: PersonRequest, source: Source, token: str) -> HttpResponse:
-    """In the reply to the POST itself, since a redirect would mean keeping the token somewhere."""
-    return render(request, "personal/source_token.html", _for_recipes(source, token))
 
 
 def _for_recipes(source: Source, token: str) -> dict[str, Any]:

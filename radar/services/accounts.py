@@ -29,7 +29,7 @@ def open_account(
 
 @transaction.atomic
 def open_first_account(
-    *, name: str, password: str, timezone: str, free_without_calendar: bool, now: datetime
+    *, name: str, password: str, timezone: str, free_without_calendar: bool, secret: str = "", now: datetime
 ) -> tuple[Person, str]:
     """The first person, and the token of a source with which they can send themselves an item at once."""
     if Person.objects.exists():
@@ -40,6 +40,11 @@ def open_first_account(
     # Until something says that they are free, only an interruption can reach them.
     permissions = [Permission.SUBMIT] if free_without_calendar else [Permission.SUBMIT, Permission.INTERRUPT]
     _, token = add_source(
-        person=person, name="my-terminal", kind=Source.Kind.SYSTEM, permissions=permissions, now=now
+        person=person,
+        name="my-terminal",
+        kind=Source.Kind.SYSTEM,
+        permissions=permissions,
+        secret=secret,
+        now=now,
     )
     return person, token

@@ -3,23 +3,27 @@
 from datetime import timedelta
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_not_required
 from django.core.signing import BadSignature, TimestampSigner
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from personal.forms import showing_refusals
-from personal.models import Person
+from personal.models import Permission, Person
+from personal.models.sources import token_from
 from personal.queries import export as personal
 from personal.queries.scrubs import time_since_erasure, unfinished_scrubs
+from personal.queries.sources import source_with_token
 from personal.services.departure import delete_account
 from personal.views.base import PersonRequest, posted
+from personal.views.repeats import new_secret, secret_for_page
 from radar.forms.accounts import DeleteAccountForm, FirstRunForm
 from radar.queries import export as radar
 from radar.services.accounts import open_first_account
@@ -47,20 +51,30 @@ def _opens(token: str) -> bool:
 @login_not_required
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not _opens(token):
+        if request.user.is_authenticated:
+            return redirect("welcome")
         return render(request, "radar/setup_closed.html", status=404)
     form = FirstRunForm(posted(request))
     if form.is_valid():
         with showing_refusals(form):
             said = form.cleaned_data
-            person, secret = open_first_account(name=said.pop("username"), **said, now=timezone.now())
+            person, _ = open_first_account(
+                name=said.pop("username"), **said, secret=new_secret(request), now=timezone.now()
+            )
             login(request, person, backend="django.contrib.auth.backends.ModelBackend")
-            context = {
-                "token": secret,
-                "base_url": settings.BASE_URL,
-                "interrupts": not said["free_without_calendar"],
-            }
-            return render(request, "radar/setup_done.html", context)
+            return redirect("welcome")
     return render(request, "radar/setup.html", {"form": form})
+
+
+@require_safe
+def welcome(request: PersonRequest) -> HttpResponse:
+    token = token_from(secret_for_page(request))
+    source = source_with_token(token)
+    if source is None or source.person != request.user:
+        messages.info(request, "Your first token can't be shown again. A source's page can replace it.")
+        return redirect("sources")
+    context = {"token": token, "base_url": settings.BASE_URL, "interrupts": source.may(Permission.INTERRUPT)}
+    return render(request, "radar/setup_done.html", context)
 
 
 def your_data(request: PersonRequest) -> HttpResponse:
@@ -68,7 +82,7 @@ def your_data(request: PersonRequest) -> HttpResponse:
     if form.is_valid():
         delete_account(person=request.user, now=timezone.now())
         logout(request)
-        return render(request, "radar/account_deleted.html", {"unfinished": unfinished_scrubs().exists()})
+        return redirect("account-deleted")
     others = Person.objects.exclude(pk=request.user.pk)
     context = {
         "form": form,
@@ -78,6 +92,14 @@ def your_data(request: PersonRequest) -> HttpResponse:
         "only_superuser": request.user.is_superuser and not others.filter(is_superuser=True).exists(),
     }
     return render(request, "radar/your_data.html", context)
+
+
+@login_not_required
+@require_safe
+def account_deleted(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        return redirect("your-data")
+    return render(request, "radar/account_deleted.html", {"unfinished": unfinished_scrubs().exists()})
 
 
 @require_POST

@@ -1,6 +1,6 @@
 """The list of pages that the browser tests look at. tests/browser/awkward.py fills in the braces."""
 
-SIGNED_OUT = ["/login/", "/setup/used/", "/no-such-page/"]
+SIGNED_OUT = ["/login/", "/setup/used/", "/account-deleted/", "/no-such-page/"]
 
 # These are looked at twice: in a new account, for their empty states, and in a lived-in one.
 IN_ANY_ACCOUNT = [
@@ -23,9 +23,11 @@ LIVED_IN = [
 # No address leads to these while all is well, so they are rendered by name.
 BY_TEMPLATE = [
     *("400.html", "403.html", "403_csrf.html", "500.html", "503.html"),
-    *("personal/locked_out.html", "radar/account_deleted.html"),
+    "personal/locked_out.html",
 ]
 
 # These answer a GET, but not with a page of Tactful's own.
 NOT_PAGES = ["/", "/healthz", "/inbox/aside/", "/inbox/count/", "/inbox/today/", "/sources/1/heard/"]
+# Only the browser that has just asked for a token is shown these.
+AFTER_A_FORM = ["/welcome/", "/sources/1/connect/"]
 FOR_PROGRAMS = ("api/", "hooks/", "ntfy/", "mcp")

@@ -16,6 +16,7 @@ from django.urls import URLResolver, get_resolver, resolve
 
 from tests.browser.driving import sign_in, watched_page
 from tests.browser.every_page import (
+    AFTER_A_FORM,
     BY_TEMPLATE,
     FOR_PROGRAMS,
     IN_ANY_ACCOUNT,
@@ -167,7 +168,7 @@ def routes(patterns, prefix=""):
 
 def test_every_route_that_shows_a_page_is_in_the_list(pages):
     samples = defaultdict(lambda: "1", belief="inf-001", rule="rule-001")
-    listed = [*SIGNED_OUT[:-1], *IN_ANY_ACCOUNT, *LIVED_IN, *NOT_PAGES]
+    listed = [*SIGNED_OUT[:-1], *IN_ANY_ACCOUNT, *LIVED_IN, *NOT_PAGES, *AFTER_A_FORM]
     covered = {resolve(path.format_map(samples).partition("?")[0]).route.removeprefix("^") for path in listed}
 
     unlisted = []

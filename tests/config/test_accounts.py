@@ -32,7 +32,7 @@ def command(*arguments):
 def test_the_set_up_link_works_once_and_makes_a_superuser(db, client):
     link = setup_path()
     assert "too common" in client.post(link, {**ACCOUNT, "password": "password"}).text
-    assert "Bearer tk_" in client.post(link, ACCOUNT).text
+    assert "Bearer tk_" in client.post(link, ACCOUNT, follow=True).text
     assert Client().post(link, {**ACCOUNT, "username": "eve"}).status_code == 404
 
     person = Person.objects.get()
@@ -138,7 +138,7 @@ def test_source_add_refuses(person, arguments, message):
 
 def test_the_sources_page_creates_scopes_and_revokes(pages, outsider):
     page = pages.post(
-        "/sources/new/model/", {"name": "coder", "scope": "work", "permissions": ["submit"]}
+        "/sources/new/model/", {"name": "coder", "scope": "work", "permissions": ["submit"]}, follow=True
     ).text
     source = source_with_token(page.partition('id="token">')[2].partition("<")[0])
     path = f"/sources/{source.pk}/"

@@ -92,7 +92,7 @@ def test_a_deleted_account_leaves_nothing_in_the_files(folder, ada):
     leaving = PersonFactory(name=WORD)
     populate(leaving)
     assert files_holding(folder)
-    assert LATER not in Pages(leaving).post("/settings/your-data/", {"password": PASSWORD}).text
+    assert LATER not in Pages(leaving).post("/settings/your-data/", {"password": PASSWORD}, follow=True).text
     assert files_holding(folder) == []
 
 

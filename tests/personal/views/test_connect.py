@@ -26,7 +26,9 @@ def token_on(page):
     ],
 )
 def test_the_recipes_fit_the_kind_and_the_permissions(pages, kind, permissions, offered):
-    added = pages.post(f"/sources/new/{kind}/", {"name": "new", "scope": "*", "permissions": permissions})
+    added = pages.post(
+        f"/sources/new/{kind}/", {"name": "new", "scope": "*", "permissions": permissions}, follow=True
+    )
     token, recipes = token_on(added.text), recipes_on(added.text)
     assert set(recipes) == offered | {"check"}
     assert all(token in recipe for recipe in recipes.values())
@@ -58,7 +60,7 @@ def test_the_first_request_shows_and_a_new_token_waits_afresh(pages, agent):
     assert "Connected. agent was heard from at 14:40." in pages.text(f"{page}heard/")
     assert "heard/" not in pages.text(page)
 
-    replaced = pages.post(f"{page}token/").text
+    replaced = pages.post(f"{page}token/", follow=True).text
     assert token_on(replaced) in recipes_on(replaced)["mcp"]
     assert "Waiting for its first request" in replaced
     assert agent.get("source/").status_code == 401

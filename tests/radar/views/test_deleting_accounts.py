@@ -22,7 +22,7 @@ PAGE = "/settings/your-data/"
 # A model that has no required foreign key leading to a person must be named here.
 NOBODYS = {
     *("auth.Group", "auth.Group_permissions", "auth.Permission", "contenttypes.ContentType"),
-    *("personal.Scrub", "radar.Heartbeat"),
+    *("personal.FormSubmission", "personal.Scrub", "radar.Heartbeat"),
 }
 FOUND_BY_NAME = {
     *("axes.AccessAttempt", "axes.AccessAttemptExpiration", "axes.AccessFailureLog", "axes.AccessLog"),
@@ -53,7 +53,7 @@ def test_it_removes_all_that_is_theirs_and_nothing_of_anyone_elses(person):
     fill_every_table(leaving)
     assert [model for model in paths_to_owner() if not rows_of(leaving, model).exists()] == []
 
-    reply = Pages(leaving).post(PAGE, {"password": PASSWORD})
+    reply = Pages(leaving).post(PAGE, {"password": PASSWORD}, follow=True)
 
     assert "Your account is deleted" in reply.text
     assert {**all_rows(), Scrub: []} == before
