@@ -1,43 +1,16 @@
-"""Filters that every template has: times in words, and a sender's Markdown."""
+"""Filters that every template has: times, scopes, names and hidden characters in words."""
 
 from datetime import datetime, timedelta
 
-import nh3
 from django import template
 from django.utils import timezone
-from django.utils.safestring import SafeString, mark_safe
 
 from personal.rules import times
-from personal.rules.markdown import MARKDOWN
+from personal.rules.display.characters import revealed
 from personal.rules.scopes import EVERYTHING
 
 register = template.Library()
-
-_cleaner = nh3.Cleaner(
-    tags={
-        *("p", "br", "hr", "h4", "blockquote", "pre", "ul", "ol", "li"),
-        *("a", "code", "em", "strong", "s", "table", "thead", "tbody", "tr", "th", "td"),
-    },
-    attributes={"a": {"href"}, "ol": {"start"}},
-    set_tag_attribute_values={"pre": {"tabindex": "0"}, "table": {"tabindex": "0"}},
-    url_schemes={"http", "https"},
-    url_relative="deny",
-    link_rel="noopener noreferrer nofollow",
-)
-
-
-@register.filter
-def markdown(text: str) -> SafeString:
-    """No images, forms or raw HTML, and http(s) links only."""
-    tokens = MARKDOWN.parse(text)
-    for token in tokens:
-        # A sender's headings must not pass for the page's own.
-        if token.type.startswith("heading_"):
-            token.tag = "h4"
-        for inline in token.children or ():
-            if inline.type == "image":
-                inline.type, inline.content = "text", f"[image: {inline.content}]"
-    return mark_safe(_cleaner.clean(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})))
+register.filter(revealed)
 
 
 @register.filter

@@ -87,6 +87,7 @@ def _alert(entry: dict[str, Any]) -> Alert:
         key=f"{fingerprint}@{started}" if started else fingerprint,
         title=_cut(one_line(headline), Item.MAX_TITLE),
         text=_cut(_item_text(entry, headline, labels, annotations, started), Item.MAX_TEXT),
+        format="plain",
         url=_text(entry.get("generatorURL")),
     )
     # An unknown status counts as firing, since a false alarm costs less than a lost one.
@@ -104,9 +105,8 @@ def _item_text(
         # The headline is already the title, so it is repeated only if it was cut or there is nothing else.
         headline if not description or len(headline) > Item.MAX_TITLE else "",
         description,
-        # Indented as code, so that nothing in a label is read as Markdown.
-        "\n".join(f"    {one_line(f'{name}: {value}')}" for name, value in facts.items()),
-        "\n".join(f"{name}: {_linked(note)}" for name, note in notes.items()),
+        "\n".join(one_line(f"{name}: {value}") for name, value in facts.items()),
+        "\n".join(f"{name}: {note}" for name, note in notes.items()),
     ]
     return "\n\n".join(filter(None, paragraphs))
 
@@ -121,6 +121,7 @@ def _left_out(document: dict[str, Any]) -> list[Alert]:
         key=f"truncated-{digest([_text(document.get('groupKey'))])[:16]}",
         title="Some alerts were left out",
         text=f"The sender left {count} out of a group. To get them all, use smaller groups.",
+        format="plain",
         url=_text(document.get("externalURL")),
     )
     return [Alert(submission, resolved=False, dated=False)]
@@ -146,7 +147,3 @@ def _text(value: object) -> str:
 
 def _cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
-
-
-def _linked(note: str) -> str:
-    return f"<{note}>" if re.fullmatch(r"https?://[^\s<>]+", note) else note

@@ -29,6 +29,7 @@ ALIASES = {
     "priority": ("x-priority", "priority", "prio", "p"),
     "tags": ("x-tags", "tags", "tag", "ta"),
     "click": ("x-click", "click"),
+    "markdown": ("x-markdown", "markdown", "md"),
     "sequence_id": ("x-sequence-id", "sequence-id", "sid"),
     "delay": ("x-delay", "delay", "x-at", "at", "x-in", "in"),
     "attach": ("x-attach", "attach", "a"),
@@ -72,10 +73,17 @@ class Message:
     priority: int
     tags: tuple[str, ...]
     click: str
+    markdown: bool
 
     def submission(self, *, scope: str, key: str) -> Submission:
         return submission_of(
-            priority=self.priority, text=self.text, title=self.title, url=self.click, scope=scope, key=key
+            priority=self.priority,
+            text=self.text,
+            format="markdown" if self.markdown else "plain",
+            title=self.title,
+            url=self.click,
+            scope=scope,
+            key=key,
         )
 
 
@@ -101,6 +109,8 @@ def read_parameters(headers: Mapping[str, str], query: str) -> dict[str, str]:
         given = [_header(headers, alias) for alias in aliases] + [keys.get(alias, "") for alias in aliases]
         if value := next(filter(None, map(str.strip, given)), ""):
             parameters[name] = value
+    if headers.get("content-type", "").partition(";")[0].strip().lower() == "text/markdown":
+        parameters["markdown"] = "yes"
     if "message" in parameters:
         parameters["message"] = parameters["message"].replace("\\n", "\n")
     return parameters
@@ -108,7 +118,7 @@ def read_parameters(headers: Mapping[str, str], query: str) -> dict[str, str]:
 
 def read_plain(parameters: Mapping[str, str], body: bytes, topic: str, sequence_id: str = "") -> Message:
     try:
-        text = body.decode("utf-8-sig").strip()
+        text = _trimmed(body.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise Refusal("UNSUPPORTED", f"The body isn't UTF-8 text. {_NO_ATTACHMENTS}", "attach") from None
     return _message(parameters, {"topic": topic, "sequence_id": sequence_id, "message": text})
@@ -136,7 +146,7 @@ def _message(parameters: Mapping[str, str], stated: Mapping[str, Any]) -> Messag
     def text(name: str) -> str:
         if not isinstance(value := given.get(name, ""), str):
             raise Refusal("INVALID_FIELD", "Give a string.", name)
-        return value.strip()
+        return _trimmed(value) if name == "message" else value.strip()
 
     return Message(
         topic=read_name(text("topic"), "topic"),
@@ -147,7 +157,13 @@ def _message(parameters: Mapping[str, str], stated: Mapping[str, Any]) -> Messag
         priority=_priority(given.get("priority", DEFAULT_PRIORITY)),
         tags=_tags(given.get("tags", "")),
         click=text("click"),
+        markdown=str(given.get("markdown")).lower() in ("1", "yes", "true"),
     )
+
+
+def _trimmed(message: str) -> str:
+    """The first line keeps its indentation, or columns would no longer line up."""
+    return re.sub(r"\A\s*\n", "", message.rstrip())
 
 
 def _priority(given: object) -> int:
@@ -219,6 +235,7 @@ class NtfyView(SourceView):
             priority=message.priority if message.priority != DEFAULT_PRIORITY else None,
             tags=message.tags,
             click=item.url,
+            content_type="text/markdown" if message.markdown else None,
         )
 
     def withdraw(self, event: str, topic: str, sequence_id: str) -> Response:

@@ -7,6 +7,9 @@ from django.urls import reverse
 from personal.models import Permission, Person, Source
 from personal.models.integrity import ErasableText
 from personal.rules import checksums, scopes
+from personal.rules.display.characters import as_line
+from personal.rules.display.style import Style
+from personal.rules.display.words import opening_of
 from personal.rules.resolutions import Resolution
 from radar.rules.qualification import Candidate
 from radar.rules.resolution import Rendering
@@ -90,9 +93,12 @@ class Item(ErasableText):
         if self.erased_at:
             return "(erased)"
         if self.title:
-            return self.title
-        opening = " ".join(self.text.split(maxsplit=self.LABEL_LENGTH)[: self.LABEL_LENGTH])
-        return opening if len(opening) <= self.LABEL_LENGTH else f"{opening[: self.LABEL_LENGTH].rstrip()}…"
+            return as_line(self.title, self.style)
+        return opening_of(self.text, self.style, self.LABEL_LENGTH) or "(no words)"
+
+    @property
+    def style(self) -> Style:
+        return Style(self.format, self.is_question)
 
     @property
     def is_question(self) -> bool:
@@ -106,7 +112,9 @@ class Item(ErasableText):
     def candidate(self) -> Candidate:
         return Candidate(
             scope=self.scope,
-            text=f"{self.title} | {self.text}",
+            title=self.title,
+            text=self.text,
+            style=self.style,
             evidence_standing=self.evidence_standing,
             published_at=self.published_at,
             valid_until=self.valid_until,

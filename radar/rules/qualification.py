@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from enum import StrEnum
 
+from personal.rules.display.style import AS_PLAIN, Style
+from personal.rules.display.words import visible_words
 from personal.rules.scopes import EVERYTHING
 from radar.rules.reasons import Origin, Reason
 
@@ -46,6 +48,12 @@ class Candidate:
     published_at: datetime | None = None
     valid_until: datetime | None = None
     claim_scope: str = ""
+    title: str = ""
+    style: Style = AS_PLAIN
+
+    @property
+    def words(self) -> str:
+        return f"{visible_words(self.title, AS_PLAIN)} | {visible_words(self.text, self.style)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +109,7 @@ def _failed_conditions(item: Candidate, watch: Conditions | None) -> Iterator[Re
             yield _reason("published-at", f"Its source gave no publication date, and {wanted}.")
         elif (day := item.published_at.astimezone(UTC).date()) < watch.published_from:
             yield _reason("published-at", f"It was published on {day}, and {wanted}.")
-    text = _folded(item.text) if watch.require or watch.exclude else ""
+    text = _folded(item.words) if watch.require or watch.exclude else ""
     for term in watch.require:
         if not _mentions(text, term):
             yield _reason("required-term", f"It doesn't mention “{term}”, which your watch requires.")

@@ -6,6 +6,7 @@ from enum import StrEnum
 from itertools import groupby
 
 from personal.former_names import keep_former_names
+from personal.rules.display.style import AS_MARKDOWN, Style
 from personal.rules.refusal import Refusal
 from personal.rules.resolutions import Resolution
 from radar.rules.units import Role, Unit, split_by_units, validate_units
@@ -87,13 +88,15 @@ def validate(text: str, units: Sequence[Unit], renderings: Sequence[Rendering]) 
         levels.add(rendering.level)
 
 
-def check_renderings(text: str, units: Sequence[Unit], renderings: Sequence[Rendering]) -> tuple[Check, ...]:
+def check_renderings(
+    text: str, units: Sequence[Unit], renderings: Sequence[Rendering], style: Style = AS_MARKDOWN
+) -> tuple[Check, ...]:
     """All four checks of every level, shortest first, for an item that `validate` accepted."""
     if not renderings:
         return ()
     ladder = sorted(renderings, key=lambda rendering: rendering.level.rank)
     numbers = {unit.id: number for number, unit in enumerate(units, start=1)}
-    wording = Wording(text, units)
+    wording = Wording(text, units, style)
     checks: list[Check] = []
     for rendering, longer in zip(ladder, [*ladder[1:], None], strict=True):
         named = set(rendering.units)

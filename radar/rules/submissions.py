@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 
 from personal.rules.checksums import digest
+from personal.rules.display.style import Style
 from personal.rules.refusal import Refusal
 from radar.rules.resolution import Check, Rendering, check_renderings, validate
 from radar.rules.units import Unit
@@ -50,7 +51,10 @@ class Submission:
             raise Refusal("INVALID_FIELD", "Give acts_by or acts_within, not both.", "acts_within")
         if self.units or self.renderings:
             validate(self.text, self.units, self.renderings)
-            object.__setattr__(self, "checks", check_renderings(self.text, self.units, self.renderings))
+            style = Style(self.format, question=bool(self.choices))
+            object.__setattr__(
+                self, "checks", check_renderings(self.text, self.units, self.renderings, style)
+            )
 
     def deadline(self, now: datetime) -> datetime | None:
         return now + self.acts_within if self.acts_within else self.acts_by

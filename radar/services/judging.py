@@ -109,7 +109,7 @@ class Judge:
             )
 
         if checks is None:
-            checks = check_renderings(item.text, item.quoted_units(), item.offered_renderings())
+            checks = check_renderings(item.text, item.quoted_units(), item.offered_renderings(), item.style)
         resolved = choose(checks, floor)
         if resolved.level is not Resolution.SOURCE:
             ref, text = "checks-passed", f"Its {resolved.level} passed all four checks."

@@ -28,3 +28,22 @@ for (const block of navigator.clipboard ? document.querySelectorAll("pre[id]") :
   });
   block.after(button);
 }
+
+// Copies a JSON string exactly. Over plain HTTP only the older way is open.
+for (const button of document.querySelectorAll("button[data-copy]")) {
+  button.hidden = false;
+  button.addEventListener("click", async () => {
+    const text = JSON.parse(document.getElementById(button.dataset.copy).textContent);
+    if (navigator.clipboard) {
+      await navigator.clipboard.writeText(text);
+    } else {
+      const fill = (event) => {
+        event.clipboardData.setData("text/plain", text);
+        event.preventDefault();
+      };
+      document.addEventListener("copy", fill, { once: true });
+      if (!document.execCommand("copy")) return;
+    }
+    button.textContent = "Copied";
+  });
+}

@@ -7,7 +7,7 @@ from personal.rules.refusal import Refusal
 
 # Control characters, lone surrogates, Unicode's default-ignorable code points, and other blanks that pass
 # for letters. Spelled out because `unicodedata` doesn't expose that property.
-_INVISIBLE = re.compile(
+INVISIBLE = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f"
     r"\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb"
     r"\U00013430-\U0001343f\U0001bca0-\U0001bca3\U0001d159\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
@@ -25,7 +25,7 @@ _EMOJI = (
 _FLAG_TAGS = "|".join("".join(chr(0xE0000 + ord(c)) for c in tag) for tag in ("gbeng", "gbsct", "gbwls"))
 
 # Each needs a visible character before it, so a run long enough to carry a message never qualifies.
-_NEEDED = re.compile(
+NEEDED = re.compile(
     "|".join(
         [
             rf"(?<={_JOINING})(?:\u200d\u200c\u200d|\u200c\u200d|[\u200c\u200d])",
@@ -43,8 +43,8 @@ _NEEDED = re.compile(
 def check_hidden_text(text: str, field: str) -> None:
     """Refuse text that would read differently to an agent than it looks to the person."""
     position = 0
-    while found := _INVISIBLE.search(text, position):
-        needed = _NEEDED.match(text, found.start())
+    while found := INVISIBLE.search(text, position):
+        needed = NEEDED.match(text, found.start())
         if not needed:
             name = unicodedata.name(found[0], "an invisible character")
             raise Refusal(

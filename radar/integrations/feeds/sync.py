@@ -67,6 +67,7 @@ def _submission(entry: Entry) -> Submission:
     at = entry.published_at
     return Submission(
         text=entry.text,
+        format="markdown",
         title=entry.title,
         url=entry.url or "",
         published_at=at if at and at.year in YEARS else None,

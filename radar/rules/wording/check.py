@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import groupby, islice
 
+from personal.rules.display.style import AS_MARKDOWN, Style
 from radar.rules.units import Role, Unit
 from radar.rules.wording.displayed import blocks_of, conceals, fragment_of
 from radar.rules.wording.passage import Passage, Place, TooInvolved, phrase_of
@@ -24,14 +25,15 @@ Span = tuple[int, int]
 class Wording:
     """One item's text and units, read once for all its renderings. Units are numbered from 1."""
 
-    def __init__(self, text: str, units: Sequence[Unit]) -> None:
+    def __init__(self, text: str, units: Sequence[Unit], style: Style = AS_MARKDOWN) -> None:
+        self._style = style
         self._units = dict(enumerate(units, start=1))
         self._splitter = Splitter()
-        self._source = Passage(blocks_of(text), self._splitter, is_source=True)
+        self._source = Passage(blocks_of(text, self._style), self._splitter, is_source=True)
 
     def fault(self, rendering: str, named: Set[str]) -> str | None:
         """The first fault, as a sentence with none of the sender's words in it."""
-        blocks = blocks_of(rendering)
+        blocks = blocks_of(rendering, self._style)
         if conceals(blocks):
             return "It has markup that could strike out or hide words."
         said = Passage(blocks, self._splitter, is_source=False)
@@ -97,9 +99,9 @@ class Wording:
 
     def _phrase(self, quote: str) -> str:
         """A quote's words as the text displays them: as part of a line, as whole lines, or as code."""
-        phrase = _trimmed(fragment_of(quote))
+        phrase = _trimmed(fragment_of(quote, self._style))
         if phrase not in self._source:
-            phrase = _trimmed("\n".join(block.text for block in blocks_of(quote)))
+            phrase = _trimmed("\n".join(block.text for block in blocks_of(quote, self._style)))
         return phrase if phrase in self._source else _trimmed(quote)
 
 

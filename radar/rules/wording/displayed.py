@@ -1,4 +1,4 @@
-"""What a reader sees of a Markdown text. Words in a link's address or title are not among it."""
+"""What a reader sees of a text. Words in a link's address or title don't count."""
 
 import re
 from collections.abc import Sequence
@@ -6,17 +6,19 @@ from dataclasses import dataclass
 
 from markdown_it.token import Token
 
-from personal.rules.markdown import MARKDOWN
+from personal.rules.display.parsing import parse, parse_fragment
+from personal.rules.display.style import AS_MARKDOWN, Style
 
-# Stands in for struck words and images, so that no unit can be found in or across them.
+# Stands in for struck words, images and links' titles, so that no unit can be found in or across them.
 GAP = "\N{OBJECT REPLACEMENT CHARACTER}"
 
 _CONCEALING = re.compile(
-    rf"{GAP}|<!--|<(?:del|s|strike|script|style|template|details)\b[^<>]*>|<\w++ [^<>=]*+(?:=|(?<=hidden)>)"
+    rf"{GAP}|~~|<!--"
+    r"|<(?:del|s|strike|script|style|template|details)\b[^<>]*>|<\w++ [^<>=]*+(?:=|(?<=hidden)>)"
     r"|[\u0335-\u0338\u202d\u202e]",  # Overlaid strokes, and overrides of the writing direction.
     re.IGNORECASE,
 )
-_BREAK = re.compile(r"\n[^\S\n]*+(?:\n|[•◦▪‣・])|\u2029")
+_BREAK = re.compile(r"\n[^\S\n]*+(?:\n|[•◦▪‣・]|[-*+] |(?=\d{1,9}[.)] ))|\u2029")
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Block:
     lead: int | None = None
 
 
-def blocks_of(markdown: str) -> list[Block]:
+def blocks_of(markdown: str, style: Style = AS_MARKDOWN) -> list[Block]:
     blocks: list[Block] = []
     list_leads: list[int | None] = [None]
     row: list[str] | None = None
@@ -36,8 +38,11 @@ def blocks_of(markdown: str) -> list[Block]:
         introduced = blocks and blocks[-1].text.endswith((":", "\N{FULLWIDTH COLON}"))
         return len(blocks) - 1 if introduced else list_leads[-1]
 
-    for token in MARKDOWN.parse(markdown):
+    for token in parse(markdown, style):
         text = _inline(token.children) if token.children else token.content
+        if token.type == "fence":
+            # Words after a fence's language are small print.
+            text = f"{GAP if len(token.info.split()) > 1 else token.info}\n{text}"
         if token.type.endswith("list_open"):
             list_leads.append(lead())
         elif token.type.endswith("list_close"):
@@ -57,9 +62,9 @@ def blocks_of(markdown: str) -> list[Block]:
     return blocks
 
 
-def fragment_of(markdown: str) -> str:
+def fragment_of(markdown: str, style: Style = AS_MARKDOWN) -> str:
     """What is seen of a piece from the middle of a line, where "> 5" is no quotation."""
-    return _inline(MARKDOWN.parseInline(markdown)[0].children or [])
+    return _inline(parse_fragment(markdown, style))
 
 
 def conceals(blocks: Sequence[Block]) -> bool:
@@ -73,6 +78,8 @@ def _inline(tokens: Sequence[Token]) -> str:
         if token.tag in ("s", "img"):
             struck += token.nesting
             parts.append(GAP)
-        elif not struck:
+        elif token.attrs.get("title"):
+            parts.append(GAP)
+        elif not struck and token.type != "mark":
             parts.append("\n" if token.tag == "br" else token.content)
     return "".join(parts)

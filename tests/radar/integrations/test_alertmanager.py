@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from personal.templatetags.words import markdown
+from personal.rules.display.html import to_html
 from radar.models import Item
 from tests.clients import Api, error
 from tests.factories import PersonFactory
@@ -39,7 +39,7 @@ def test_an_alert_becomes_an_item(monitor):
     item = Item.objects.get()
     assert (item.title, item.url) == ("The disk is nearly full", "http://prometheus.example/graph?g0.expr=up")
     assert item.key == "c6eadffa33fcdf37@2026-10-15T14:30:00.123456Z"
-    assert item.text.startswith("It is at 93%.\n\n    alertname: DiskFull\n    instance: db-1\n")
+    assert item.text.startswith("It is at 93%.\n\nalertname: DiskFull\ninstance: db-1\n")
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_without_a_summary_it_is_named_by_its_labels_which_stay_text(monitor):
 
     item = Item.objects.get()
     assert item.title == "DiskFull on db-1"
-    assert "path: *a* [x](https://a.example)" in markdown(item.text)
+    assert "path: *a* [x](<a " in to_html(item.text, item.style)
 
 
 def test_grafanas_values_and_links_are_kept(monitor):
@@ -111,7 +111,8 @@ def test_grafanas_values_and_links_are_kept(monitor):
     }
     assert monitor.client.put(HOOK.rstrip("/"), body, "application/json").status_code == 200
 
-    shown = markdown(Item.objects.get().text)
+    item = Item.objects.get()
+    shown = to_html(item.text, item.style)
     assert "value of B: 44.5" in shown
     assert 'Panel: <a href="https://g.example/d/1"' in shown
 

@@ -239,3 +239,23 @@ def test_no_header_or_query_value_is_a_server_error(monitor, headers, query, tit
 @given(st.dictionaries(st.sampled_from([*ALIASES, "topic"]), JSON, max_size=2))
 def test_no_json_value_is_a_server_error(monitor, fields):
     assert monitor.client.post("/", {"topic": "a", **fields}, "application/json").status_code in (200, 400)
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "expected"),
+    [
+        ("/ntfy/a", {}, "plain"),
+        ("/ntfy/a", {"Markdown": "no"}, "plain"),
+        ("/ntfy/a", {"X-Markdown": "yes"}, "markdown"),
+        ("/ntfy/a?md=1", {}, "markdown"),
+    ],
+)
+def test_a_message_is_plain_unless_it_asks_for_markdown(monitor, path, headers, expected):
+    item = item_of(publish(monitor, path, "\n  1 a\n 10 b\n", **headers))
+    assert (item.format, item.text) == (expected, "  1 a\n 10 b")
+
+
+def test_markdown_is_asked_for_by_content_type_or_in_json(monitor):
+    assert item_of(monitor.client.post("/ntfy/a", "*a*", "text/markdown")).format == "markdown"
+    body = {"topic": "a", "message": "*b*", "markdown": True}
+    assert item_of(monitor.client.post("/ntfy/", body, "application/json")).format == "markdown"

@@ -1,0 +1,50 @@
+"""What a sender wrote, from the API to the page."""
+
+import pytest
+
+from radar.models import Watch
+from radar.services.watches import save_watch
+
+
+def test_a_questions_title_choices_and_label_hide_nothing(agent, pages):
+    item = agent.submit("ls\u202e", title="Run\u202e it?", choices=["Al\u200blow", "Deny"], acts_within="20m")
+    for path in ("/inbox/", f"/items/{item['id']}/"):
+        page = pages.text(path)
+        assert "Run⟨U+202E⟩ it?" in page
+        assert ">Al⟨U+200B⟩low<" in page
+        assert "\u202e" not in page
+    assert "Run⟨U+202E⟩ it?" in pages.text("/history/")
+
+
+def test_past_a_pages_budget_long_texts_are_plain_and_short_ones_are_not(agent, pages):
+    for text in ["**Short**", *["**Long** " + "a-" * 12_000] * 3, "**Short**"]:
+        agent.submit(text, acts_within="20m")
+    page = pages.text("/inbox/")
+    assert page.count("<strong>Long</strong>") == page.count("<strong>Short</strong>") == 2
+    assert page.count("**Long**") == 1
+
+
+@pytest.mark.parametrize(
+    ("terms", "text", "status"),
+    [
+        ({"exclude": ["sponsored"]}, "[Read](https://a.example/?utm_campaign=sponsored)", "PENDING"),
+        ({"exclude": ["sponsored post"]}, "A **sponsored** post", "WITHDRAWN"),
+        ({"require": ["[security]"]}, r"\[security\] patch", "PENDING"),
+    ],
+)
+def test_watch_terms_match_the_visible_words(person, agent, time, terms, text, status):
+    save_watch(watch=Watch(person=person, scope="news", **terms), by=person, now=time.at("14:40"))
+    assert agent.submit(text, format="markdown", scope="news")["status"] == status
+
+
+@pytest.mark.parametrize(("stated", "resolution"), [("markdown", "SOURCE"), ("plain", "GLANCE")])
+def test_the_wording_check_reads_the_format_that_is_displayed(agent, stated, resolution):
+    item = agent.submit(
+        "The run ended. See [it](https://a.example/passed) for more.",
+        format=stated,
+        units=[{"id": "a", "quote": "passed", "role": "claim"}],
+        renderings=[
+            {"level": "GLANCE", "text": "See [it](https://a.example/passed) for more.", "units": ["a"]}
+        ],
+    )
+    assert item["resolution"] == resolution
