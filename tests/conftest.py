@@ -13,6 +13,16 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "fresh", "migrated"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Lets `-m database` choose the tests that are worth running again on PostgreSQL."""
+    for item in items:
+        if item.get_closest_marker("django_db") or DATABASE_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("database")
+
 
 class Time:
     """A stopped clock, at 14:40 UTC on Thursday 15 October 2026 until it is moved."""
@@ -65,14 +75,43 @@ def monitor(person):
 
 
 @pytest.fixture
-def tactful(tmp_path):
+def fresh(tmp_path):
     """An installation that nothing has been run in yet."""
     with installation(tmp_path) as installed:
         yield installed
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """An installation with no account, for others to copy."""
+    with installation(tmp_path_factory.mktemp("migrated")) as installed:
+        installed.run("migrate", "--skip-checks")
+        yield installed
+
+
+@pytest.fixture(scope="session")
+def with_ada(tmp_path_factory, migrated):
+    """An installation with one person, ada, who is staff and free without a calendar, for others to copy."""
+    with installation(tmp_path_factory.mktemp("with-ada"), copy_of=migrated) as installed:
+        installed.add_person()
+        yield installed
+
+
+@pytest.fixture
+def tactful(tmp_path, with_ada):
+    """Ada's installation, not yet started."""
+    with installation(tmp_path, copy_of=with_ada) as installed:
+        yield installed
+
+
+@pytest.fixture(scope="module")
+def shared_tactful(tmp_path_factory, with_ada):
+    """Ada's installation, not yet started, for all the tests of a file."""
+    with installation(tmp_path_factory.mktemp("shared"), copy_of=with_ada) as installed:
+        yield installed
+
+
 @pytest.fixture
 def server(tactful):
-    """A running server with one person, ada, who is staff and free without a calendar."""
-    tactful.add_person()
+    """Ada's installation, running."""
     return tactful.start()

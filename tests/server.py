@@ -2,11 +2,14 @@
 
 import os
 import secrets
+import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 import psycopg
@@ -26,7 +29,7 @@ def wait_for(condition, what, seconds=30):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.1)
+        time.sleep(0.05)
     return result
 
 
@@ -50,11 +53,11 @@ class Installation:
         return done
 
     def add_person(self, name="ada", *options):
-        self.run("person", "add", name, "--free-without-calendar", *options)
+        self.run("person", "add", name, "--free-without-calendar", "--skip-checks", *options)
 
     def add_source(self, name, kind="model", *options, person="ada"):
-        token = self.run("source", "add", name, "--person", person, "--kind", kind, *options).stdout.strip()
-        return Sender(self.url, token)
+        added = self.run("source", "add", name, "--person", person, "--kind", kind, "--skip-checks", *options)
+        return Sender(self.url, added.stdout.strip())
 
     def signed_in(self, name="ada"):
         """A browser's session, whose POSTs pass the CSRF check. It has opened no page that presents items."""
@@ -64,6 +67,13 @@ class Installation:
         assert session.post(login, form, allow_redirects=False, timeout=30).status_code == 302
         session.headers["X-CSRFToken"] = session.cookies["csrftoken"]
         return session
+
+    def rows(self, query):
+        """Straight from the database, since a request would do the clock's work for it."""
+        url = self.env["DATABASE_URL"]
+        connection = psycopg.connect(url) if url else sqlite3.connect(self.data_dir / "tactful.sqlite3")
+        with closing(connection):
+            return connection.execute(query).fetchall()
 
     def start(self, *options):
         with self.log.open("a") as log:
@@ -100,15 +110,25 @@ class Sender:
     def post(self, path, **body):
         return self._json(self.session.post(f"{self.url}/api/v1/{path}", json=body, timeout=30))
 
+    def report_meeting(self, **time_left):
+        """Returns its end. Report a long one, and cut it short when the test is ready for it to end."""
+        ends = datetime.now(UTC) + timedelta(**time_left)
+        meeting = {"key": "calendar_state", "value": "in_meeting", "ref": "test", "until": ends.isoformat()}
+        self.post("context/", facts=[meeting])
+        return ends
+
     def _json(self, response):
         assert response.ok, response.text
         return response.json()
 
 
 @contextmanager
-def installation(folder):
-    with fresh_database() as url:
+def installation(folder, copy_of=None):
+    """Empty, or with a copy of the data of another that isn't running. Copying is quicker than migrating."""
+    with fresh_database(template=copy_of and copy_of.env["DATABASE_URL"]) as url:
         installed = Installation(folder, url)
+        if copy_of:
+            shutil.copytree(copy_of.data_dir, installed.data_dir)
         try:
             yield installed
         finally:
@@ -116,14 +136,15 @@ def installation(folder):
 
 
 @contextmanager
-def fresh_database():
+def fresh_database(template=None):
     """A new database's URL where the tests run on PostgreSQL, and otherwise none, for SQLite."""
     if not (url := os.environ.get("TEST_DATABASE_URL")):
         yield ""
         return
     name = f"tactful_{secrets.token_hex(6)}"
+    source = urlsplit(template).path.removeprefix("/") if template else "DEFAULT"
     with psycopg.connect(url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {source}")
     try:
         yield urlsplit(url)._replace(path=f"/{name}").geturl()
     finally:

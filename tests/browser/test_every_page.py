@@ -76,9 +76,9 @@ def faults_at(page, server, paths, prefix="", status=200):
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory):
+def installed(tmp_path_factory, migrated):
     """With no clock, nothing is fetched or sent."""
-    with installation(tmp_path_factory.mktemp("every-page")) as tactful:
+    with installation(tmp_path_factory.mktemp("every-page"), copy_of=migrated) as tactful:
         yield tactful.start("--no-clock")
 
 

@@ -4,15 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import sign_in, watched_page
-from tests.server import installation
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    with installation(tmp_path_factory.mktemp("inbox")) as tactful:
-        tactful.add_person()
-        tactful.agent = tactful.add_source("agent")
-        yield tactful.start()
+def installed(shared_tactful):
+    shared_tactful.agent = shared_tactful.add_source("agent")
+    return shared_tactful.start()
 
 
 class Agent:

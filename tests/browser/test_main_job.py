@@ -1,8 +1,7 @@
 """The whole job, against the running server, in a real browser."""
 
 import re
-import time
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 from playwright.sync_api import expect
@@ -10,19 +9,19 @@ from playwright.sync_api import expect
 from tests.browser.driving import sign_in
 from tests.factories import PASSWORD
 from tests.senders import paste, recipes_on
+from tests.server import installation, wait_for
 
 
 def an_item_waits_out_a_meeting(page, server, calendar, agent):
-    ends = datetime.now(UTC) + timedelta(seconds=4)
-    meeting = {"key": "calendar_state", "value": "in_meeting", "ref": "standup", "until": ends.isoformat()}
-    calendar.post("context/", facts=[meeting])
+    calendar.report_meeting(minutes=5)
     # So near a deadline that no digest can serve it, whatever the time of day.
     item = agent.post(
         "items/", title="Deploy is blocked", text="It needs *your* approval.", acts_within="20m"
     )
     assert (item["revision"], item["status"], item["mode"]) == (1, "PENDING", "QUEUE")
 
-    time.sleep((ends - datetime.now(UTC)).total_seconds() + 4)
+    ends = calendar.report_meeting(seconds=1.5)
+    wait_for(lambda: server.rows("SELECT mode FROM radar_decision") == [("NOW",)], "the clock to release it")
     asked_at = datetime.now(UTC)
     released = agent.get(f"items/{item['id']}/")
     assert (released["revision"], released["mode"], released["trigger"]) == (2, "NOW", "meeting_ended")
@@ -96,9 +95,16 @@ def test_the_main_job(page, server):
     assert "Traceback" not in server.log.read_text()
 
 
+@pytest.fixture
+def unclaimed(tmp_path, migrated):
+    """An installation with no account yet."""
+    with installation(tmp_path, copy_of=migrated) as installed:
+        yield installed
+
+
 @pytest.mark.parametrize("free", [True, False])
-def test_the_set_up_link_leads_to_an_item_and_an_approved_belief(page, tactful, free):
-    link = re.search(r"http://\S+/setup/\S+", tactful.start().log.read_text())[0]
+def test_the_set_up_link_leads_to_an_item_and_an_approved_belief(page, unclaimed, free):
+    link = re.search(r"http://\S+/setup/\S+", unclaimed.start().log.read_text())[0]
     page.goto(link)
     page.get_by_label("Name").fill("ada")
     page.get_by_label("Password").fill(PASSWORD)

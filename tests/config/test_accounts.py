@@ -156,25 +156,25 @@ def test_the_sources_page_creates_scopes_and_revokes(pages, outsider):
     assert (source.scope, source.permissions, source.may("plan")) == ("work:ci", ["plan"], False)
 
 
-def test_the_command_tells_of_tactful_and_not_of_django(tactful):
-    assert tactful.run("--version").stdout == f"{version('tactful')}\n"
-    listed = tactful.run("--help").stdout
+def test_the_command_tells_of_tactful_and_not_of_django(fresh):
+    assert fresh.run("--version").stdout == f"{version('tactful')}\n"
+    listed = fresh.run("--help").stdout
     assert ("Serve the pages" in listed, "makemigrations" in listed) == (True, False)
 
 
-def test_serve_sets_itself_up_for_its_owner_alone_and_stops_cleanly(tactful):
-    tactful.start()
-    assert requests.get(f"{tactful.url}/healthz", timeout=30).status_code == 200
-    assert requests.get(f"{tactful.url}/static/tactful/tactful.css", timeout=30).status_code == 200
-    assert "DEBUG" not in requests.post(f"{tactful.url}/login/", timeout=30).text
-    for path in (tactful.data_dir, *tactful.data_dir.iterdir()):
+def test_serve_sets_itself_up_for_its_owner_alone_and_stops_cleanly(fresh):
+    fresh.start()
+    assert requests.get(f"{fresh.url}/healthz", timeout=30).status_code == 200
+    assert requests.get(f"{fresh.url}/static/tactful/tactful.css", timeout=30).status_code == 200
+    assert "DEBUG" not in requests.post(f"{fresh.url}/login/", timeout=30).text
+    for path in (fresh.data_dir, *fresh.data_dir.iterdir()):
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
-    assert "Choose another with --port" in tactful.run("serve", "--port", tactful.port, check=False).stderr
+    assert "Choose another with --port" in fresh.run("serve", "--port", fresh.port, check=False).stderr
 
-    tactful.add_person()
-    sender = tactful.add_source("agent")
-    in_chunks = sender.session.post(f"{tactful.url}/api/v1/items/", data=iter([b'{"text": ', b'"Hello"}']))
+    fresh.add_person()
+    sender = fresh.add_source("agent")
+    in_chunks = sender.session.post(f"{fresh.url}/api/v1/items/", data=iter([b'{"text": ', b'"Hello"}']))
     assert in_chunks.status_code == 201
 
-    tactful.stop()
-    assert tactful.process.returncode == 0
+    fresh.stop()
+    assert fresh.process.returncode == 0

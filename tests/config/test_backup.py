@@ -30,7 +30,6 @@ def restore(copy, into):
 
 def test_a_backup_taken_under_write_load_restores(tactful, tmp_path):
     tactful.env["TACTFUL_RATE_LIMIT"] = "off"
-    tactful.add_person()
     agent, copy = tactful.start().add_source("agent"), tmp_path / "tactful.backup"
     copy.write_text("yesterday's")
     acknowledged, stop = [], threading.Event()

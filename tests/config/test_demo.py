@@ -52,16 +52,16 @@ plan-005 for architecture-review:talk-q uses nothing"""
 
 
 @pytest.fixture
-def untouched(tactful, tmp_path):
+def untouched(fresh, tmp_path):
     """An installation whose data folder and database must not come to exist, nor the demo's outlast it."""
     scratch, database = tmp_path / "scratch", tmp_path / "real.sqlite3"
     scratch.mkdir()
-    tactful.env.update(
+    fresh.env.update(
         TMPDIR=str(scratch), DATABASE_URL=f"sqlite:///{database}", TACTFUL_BASE_URL="https://tactful.example"
     )
-    yield tactful
-    tactful.stop()
-    assert (tactful.data_dir.exists(), database.exists(), list(scratch.iterdir())) == (False, False, [])
+    yield fresh
+    fresh.stop()
+    assert (fresh.data_dir.exists(), database.exists(), list(scratch.iterdir())) == (False, False, [])
 
 
 def test_both_examples_print_the_stated_results_in_order(untouched):

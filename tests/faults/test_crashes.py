@@ -17,7 +17,6 @@ KILLS = 20
 @pytest.fixture
 def sender(tactful):
     tactful.env["TACTFUL_RATE_LIMIT"] = "off"
-    tactful.add_person()
     return tactful.add_source("load", "system", "--allow", "submit,context")
 
 

@@ -10,7 +10,6 @@ import pytest
 
 from personal.models import Permission
 from tests.needs import lacking
-from tests.server import installation
 
 MEMORY_CAP = 400 * 1024 * 1024
 WORDS = "words-that-are-private"
@@ -24,15 +23,13 @@ ROUTES = [
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(shared_tactful):
     if not hasattr(resource, "prlimit"):
         lacking("Linux, to cap another process's memory")
-    with installation(tmp_path_factory.mktemp("odd")) as tactful:
-        tactful.env["TACTFUL_RATE_LIMIT"] = "off"
-        tactful.add_person()
-        sender = tactful.add_source("all", "system", "--allow", ",".join(Permission.values))
-        resource.prlimit(tactful.start().process.pid, resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
-        yield tactful, sender
+    shared_tactful.env["TACTFUL_RATE_LIMIT"] = "off"
+    sender = shared_tactful.add_source("all", "system", "--allow", ",".join(Permission.values))
+    resource.prlimit(shared_tactful.start().process.pid, resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+    return shared_tactful, sender
 
 
 @pytest.mark.slow

@@ -4,9 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 
-import psycopg
 import pytest
 import requests
 
@@ -33,9 +31,7 @@ class Cluster:
         return Sender(self.servers[server].url, self.tokens[person])
 
     def rows(self, query):
-        """Straight from the database, since a request would do the clocks' work for them."""
-        with psycopg.connect(self.postgres.url) as connection:
-            return connection.execute(query).fetchall()
+        return self.servers[0].rows(query)
 
 
 @pytest.fixture(scope="module")
@@ -57,9 +53,8 @@ def cluster(tmp_path_factory):
         yield Cluster(postgres, servers, tokens)
 
 
-def hold_items(sender, count, ends):
-    meeting = {"key": "calendar_state", "value": "in_meeting", "ref": "test", "until": ends.isoformat()}
-    sender.post("context/", facts=[meeting])
+def hold_items(sender, count):
+    sender.report_meeting(minutes=5)
     held = sender.post("items/batch/", items=[{"text": "Held.", "acts_within": "25m"}] * count)["results"]
     assert {each["mode"] for each in held} == {"QUEUE"}
     return held
@@ -72,9 +67,11 @@ def test_each_revision_is_written_once_and_each_nudge_is_claimed_once(cluster):
             cluster.servers[0].run(
                 "channel", "add", channel.url(f"/{name}").replace("http", "json"), "--person", name
             )
-        ends = datetime.now(UTC) + timedelta(seconds=6)
-        for number, name in enumerate(PEOPLE):
-            hold_items(cluster.sender(number % 2, name), ITEMS, ends)
+        senders = [cluster.sender(number % 2, name) for number, name in enumerate(PEOPLE)]
+        for sender in senders:
+            hold_items(sender, ITEMS)
+        for sender in senders:
+            sender.report_meeting(seconds=3)
 
         wait_for(
             lambda: cluster.rows("SELECT count(*) FROM radar_nudge") == [(len(PEOPLE),)], "the nudges", 60
@@ -140,7 +137,8 @@ def test_both_recover_by_themselves_when_postgresql_restarts(cluster):
         return {requests.get(f"{server.url}{path}", timeout=30).status_code for server in cluster.servers}
 
     sender = cluster.sender(0, "bo")
-    item = hold_items(sender, 1, datetime.now(UTC) + timedelta(seconds=3))[0]
+    item = hold_items(sender, 1)[0]
+    sender.report_meeting(seconds=3)
     cluster.postgres.crash()
     try:
         refused = sender.session.post(f"{sender.url}/api/v1/items/", json={"text": "Lost?"}, timeout=30)

@@ -12,21 +12,19 @@ from django.db import OperationalError
 from config.sqlite.base import Queue
 from tests.faults.load import every_decision
 from tests.needs import lacking
-from tests.server import Installation, wait_for
+from tests.server import wait_for
 
 
 @pytest.fixture
-def site(tmp_path):
+def site(tactful):
     """A server on SQLite with one item due, a sender, and the person's browser."""
-    tactful = Installation(tmp_path)
-    tactful.add_person()
+    if tactful.env["DATABASE_URL"]:
+        pytest.skip("looks into SQLite's files")
+    tactful.env["DJANGO_SETTINGS_MODULE"] = "tests.faults.impatient_settings"
     sender = tactful.add_source("agent")
-    try:
-        browser = tactful.start().signed_in()
-        sender.post("items/", text="Sent in good times.", acts_within="20m")
-        yield tactful, sender, browser
-    finally:
-        tactful.stop()
+    browser = tactful.start().signed_in()
+    sender.post("items/", text="Sent in good times.", acts_within="20m")
+    return tactful, sender, browser
 
 
 def refuses_everything(tactful, sender, browser):

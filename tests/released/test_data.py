@@ -12,13 +12,13 @@ from tests.released.interface import RELEASES
 from tests.server import Sender
 
 
-def load(release, tactful):
+def load(release, fresh):
     if os.environ.get("TEST_DATABASE_URL"):
-        with psycopg.connect(tactful.env["DATABASE_URL"]) as database:
+        with psycopg.connect(fresh.env["DATABASE_URL"]) as database:
             database.execute((release / "postgresql.sql").read_text())
     else:
-        tactful.data_dir.mkdir()
-        with closing(sqlite3.connect(tactful.data_dir / "tactful.sqlite3")) as database:
+        fresh.data_dir.mkdir()
+        with closing(sqlite3.connect(fresh.data_dir / "tactful.sqlite3")) as database:
             database.executescript((release / "sqlite.sql").read_text())
 
 
@@ -32,17 +32,17 @@ def as_far_as(old, new):
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
-def test_data_stored_by_a_release_opens_whole(release, tactful):
+def test_data_stored_by_a_release_opens_whole(release, fresh):
     known = json.loads((release / "contents.json").read_text())
-    load(release, tactful)
+    load(release, fresh)
 
-    tactful.run("verify")
-    exported = json.loads(tactful.run("export", "--person", "ada").stdout)
+    fresh.run("verify")
+    exported = json.loads(fresh.run("export", "--person", "ada").stdout)
     assert as_far_as(known["export"], exported) == known["export"]
 
     # A clock would fetch the stored calendar and feed.
-    agent = Sender(tactful.start("--no-clock").url, known["token"])
+    agent = Sender(fresh.start("--no-clock").url, known["token"])
     assert agent.post("plans/", scope="work")["text"] == known["plan"]
     item = agent.post("items/", text="Sent after the upgrade.")
-    assert "Sent after the upgrade." in tactful.signed_in().get(item["page_url"]).text
-    tactful.run("verify")
+    assert "Sent after the upgrade." in fresh.signed_in().get(item["page_url"]).text
+    fresh.run("verify")

@@ -56,6 +56,7 @@ def test_bad_input_is_a_plain_error(arguments, cause):
         run(*arguments)
 
 
+@pytest.mark.slow
 def test_feed_gives_each_public_file_its_expected_result():
     folder = shared_data("feeds")
     for expected in json.loads((folder / "expected.json").read_bytes()):
@@ -71,9 +72,9 @@ def test_feed_gives_each_public_file_its_expected_result():
         assert {"file": expected["file"], **result} == expected
 
 
-def test_feed_prints_under_an_ascii_locale_and_needs_no_database(tactful, site):
+def test_feed_prints_under_an_ascii_locale_and_needs_no_database(fresh, site):
     site.serve(rss(entry("Café 日", "<link>/1</link>")))
-    tactful.env.update(LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0", PYTHONIOENCODING="ascii")
-    printed = tactful.run("feed", site.url()).stdout
+    fresh.env.update(LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0", PYTHONIOENCODING="ascii")
+    printed = fresh.run("feed", site.url()).stdout
     assert printed.splitlines() == ["Entries in News: 1", r"- Caf\xe9 \u65e5", f"  {site.url('/1')}"]
-    assert not list(tactful.data_dir.glob("*.sqlite*"))
+    assert not list(fresh.data_dir.glob("*.sqlite*"))

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.senders import alertmanager, paste
-from tests.server import installation, wait_for
+from tests.server import wait_for
 
 RECEIVER = """\
 receivers:
@@ -20,11 +20,10 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def sender(tmp_path_factory):
-    with installation(tmp_path_factory.mktemp("senders")) as tactful:
-        tactful.add_person()
-        yield tactful.start().add_source("scripts", "system")
-    assert "Traceback" not in tactful.log.read_text()
+def sender(shared_tactful):
+    yield shared_tactful.start().add_source("scripts", "system")
+    shared_tactful.stop()
+    assert "Traceback" not in shared_tactful.log.read_text()
 
 
 def landed(sender, reply):

@@ -1,8 +1,6 @@
 """The real server and its clock, with a calendar and a feed on this machine."""
 
-from datetime import UTC, datetime, timedelta
-
-from tests.radar.integrations.calendars.ical_files import calendar, event
+from tests.radar.integrations.calendars.ical_files import calendar
 from tests.radar.integrations.files import entry, opml, rss
 from tests.server import wait_for
 
@@ -12,7 +10,7 @@ def post(session, path, files=None, **data):
 
 
 def test_a_calendar_that_hangs_delays_neither_a_release_nor_a_feed(server, site):
-    agent = server.add_source("agent", "model", "--allow", "submit,read")
+    agent = server.add_source("agent", "system", "--allow", "submit,read,context")
     page, session = f"{server.url}/settings/calendars/", server.signed_in()
     site.serve(calendar(), path="/slow")
     post(session, page, url=site.url("/slow"))
@@ -21,11 +19,10 @@ def test_a_calendar_that_hangs_delays_neither_a_release_nor_a_feed(server, site)
         post(session, f"{page}what-counts/", email="ada@example.org")
         wait_for(lambda: len(site.requests) == 2, "the clock to fetch the calendar")
 
-        ends = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=8)
-        meeting = event(f"DTSTART:{ends - timedelta(hours=1):%Y%m%dT%H%M%SZ}", "DURATION:PT1H")
-        post(session, page, files={"file": calendar(meeting)})
+        agent.report_meeting(minutes=5)
         held = agent.post("items/", text="Ready for review.", acts_within="10m")
         assert held["mode"] == "QUEUE"
+        agent.report_meeting(seconds=1.5)
 
         site.serve(rss(entry("Hello")), path="/feed")
         listed = {"file": opml(("News", site.url("/feed")))}
