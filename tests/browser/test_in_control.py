@@ -1,5 +1,6 @@
 """Import, keep, block and erase, against the running server, in a real browser."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import sign_in
@@ -19,6 +20,7 @@ def files_holding(word, server):
     return [path for path in server.data_dir.rglob("*") if path.is_file() and word in path.read_bytes()]
 
 
+@pytest.mark.slow
 def test_a_person_imports_keeps_blocks_and_erases(page, server):
     agent = server.add_source("agent")
     sign_in(page, server, then="/about/")

@@ -102,7 +102,7 @@ def unclaimed(tmp_path, migrated):
         yield installed
 
 
-@pytest.mark.parametrize("free", [True, False])
+@pytest.mark.parametrize("free", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_the_set_up_link_leads_to_an_item_and_an_approved_belief(page, unclaimed, free):
     link = re.search(r"http://\S+/setup/\S+", unclaimed.start().log.read_text())[0]
     page.goto(link)

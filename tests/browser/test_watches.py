@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import sign_in
 
 
+@pytest.mark.slow
 def test_a_watch_withholds_an_item_until_it_is_loosened(page, server):
     agent = server.add_source("agent")
     sign_in(page, server, then="/watches/")

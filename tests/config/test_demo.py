@@ -76,6 +76,7 @@ def test_both_examples_print_the_stated_results_in_order(untouched):
         )
 
 
+@pytest.mark.slow
 def test_one_example_runs_alone(untouched):
     output = untouched.run("demo", "personal").stdout
 

@@ -119,5 +119,6 @@ class Day(RuleBasedStateMachine):
 
 
 @pytest.mark.django_db
-def test_any_day():
-    run_state_machine_as_test(Day, settings=settings(max_examples=25, stateful_step_count=30))
+@pytest.mark.parametrize("days", [3, pytest.param(25, marks=pytest.mark.slow)])
+def test_any_day(days):
+    run_state_machine_as_test(Day, settings=settings(max_examples=days, stateful_step_count=30))

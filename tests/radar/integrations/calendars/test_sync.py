@@ -34,6 +34,7 @@ def subscribe(person, site, *events, etag='"1"'):
     return add_link(person=person, url=site.url("/s3cret.ics"), name="Work")
 
 
+@pytest.mark.slow
 def test_the_public_probes_hold_through_stored_calendars(person):
     folder = shared_data("calendars")
     probes = json.loads((folder / "probes.json").read_text())
