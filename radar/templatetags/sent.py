@@ -1,11 +1,13 @@
 """What a sender wrote, on a page."""
 
 from dataclasses import replace
+from typing import Any
 
 from django import template
 from django.template import Context
 from django.utils.safestring import SafeString, mark_safe
 
+from personal.rules.display.characters import prepared
 from personal.rules.display.html import to_html
 from personal.rules.display.parsing import MAX_COST, cost_of
 from personal.rules.display.style import Format
@@ -21,9 +23,9 @@ SHORT = 300
 @register.simple_tag(takes_context=True)
 def sent_text(context: Context, card: Shown) -> SafeString:
     style = card.item.style
-    if style.format != Format.PLAIN and SHORT < (cost := cost_of(card.text)) <= MAX_COST:
+    if style.format != Format.PLAIN and SHORT < (cost := cost_of(prepared(card.text, style))) <= MAX_COST:
         # The bottom of the render context is shared by all the templates of a page.
-        page = context.render_context.dicts[0]
+        page: dict[str, Any] = context.render_context.dicts[0]
         spent = page.get("parsing_cost", 0) + cost
         if spent > PAGE_BUDGET:
             style = replace(style, format=Format.PLAIN)

@@ -15,6 +15,8 @@ from personal.rules.display.style import Format, Style
 # Bare addresses in one text. Any after these stay text.
 MAX_LINKS = 200
 
+_REL = "noopener noreferrer nofollow"
+
 # It stops at a space, a quote, a spelled-out character, CJK punctuation or a bracket that it didn't open.
 _IN_ADDRESS = r"(?:\w|[!#$%&*+,./:;=?@~-])"
 _ADDRESS = re.compile(rf"https?://\w(?:{_IN_ADDRESS}|\({_IN_ADDRESS}*+\))*(?<![.,:;!?*])")
@@ -36,12 +38,15 @@ _cleaner = nh3.Cleaner(
     },
     url_schemes={"http", "https"},
     url_relative="deny",
-    link_rel="noopener noreferrer nofollow",
+    link_rel=_REL,
 )
 
 
 def to_html(text: str, style: Style) -> str:
-    return _cleaner.clean("".join(_Writer(style).blocks(parse(text, style))))
+    tokens = parse(text, style)
+    html = "".join(_Writer(style).blocks(tokens))
+    # Plain text has no markup to clean, and is what a page falls back on to save time.
+    return html if all(token.type == "code_block" for token in tokens) else _cleaner.clean(html)
 
 
 class _Writer:
@@ -57,7 +62,8 @@ class _Writer:
             elif token.type in ("fence", "code_block"):
                 if info := token.info.strip():
                     yield f'<p class="mark">{escape(revealed(info))}</p>\n'
-                yield f"<pre><code>{self.linked(revealed(token.content))}</code></pre>\n"
+                code = self.linked(revealed(token.content))
+                yield f'<pre dir="ltr" tabindex="0"><code>{code}</code></pre>\n'
             elif token.type == "mark":
                 yield f'<p class="mark">{escape(revealed(token.content))}</p>\n'
             else:
@@ -105,7 +111,7 @@ class _Writer:
         parts, copied = [], 0
         for found in islice(_ADDRESS.finditer(text), 0 if self.open_link else self.links_left):
             address = escape(found[0])
-            parts += [escape(text[copied : found.start()]), f'<a href="{address}">{address}</a>']
+            parts += [escape(text[copied : found.start()]), f'<a href="{address}" rel="{_REL}">{address}</a>']
             copied = found.end()
             self.links_left -= 1
         return "".join([*parts, escape(text[copied:])])

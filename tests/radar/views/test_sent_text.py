@@ -17,7 +17,7 @@ def test_a_questions_title_choices_and_label_hide_nothing(agent, pages):
 
 
 def test_past_a_pages_budget_long_texts_are_plain_and_short_ones_are_not(agent, pages):
-    for text in ["**Short**", *["**Long** " + "a-" * 12_000] * 3, "**Short**"]:
+    for text in ["**Short**", *["**Long** " + "a-" * 12_000 + "\x1b[m" * 2000] * 3, "**Short**"]:
         agent.submit(text, acts_within="20m")
     page = pages.text("/inbox/")
     assert page.count("<strong>Long</strong>") == page.count("<strong>Short</strong>") == 2
