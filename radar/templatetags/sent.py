@@ -25,7 +25,7 @@ def sent_text(context: Context, card: Shown) -> SafeString:
     style = card.item.style
     if style.format != Format.PLAIN and SHORT < (cost := cost_of(prepared(card.text, style))) <= MAX_COST:
         # The bottom of the render context is shared by all the templates of a page.
-        page: dict[str, Any] = context.render_context.dicts[0]
+        page: dict[Any, Any] = context.render_context.dicts[0]
         spent = page.get("parsing_cost", 0) + cost
         if spent > PAGE_BUDGET:
             style = replace(style, format=Format.PLAIN)
