@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from django.template.loader import render_to_string
+
 # A little over the largest upload. Each route applies its own, lower limit.
 MAX_BODY = 21 * 1024 * 1024
 
@@ -16,7 +18,7 @@ def with_known_length(app: Any) -> Any:
     async def application(scope: Any, receive: Any, send: Any) -> None:
         headers = dict(scope.get("headers", ()))
         if int(headers.get(b"content-length", 0)) > MAX_BODY:
-            return await _refuse(send)
+            return await _refuse(headers, send)
         if scope["type"] != "http" or b"transfer-encoding" not in headers:
             return await app(scope, receive, send)  # type: ignore[no-any-return]
 
@@ -25,7 +27,7 @@ def with_known_length(app: Any) -> Any:
             message = await receive()
             body += message.get("body", b"")
             if len(body) > MAX_BODY:
-                return await _refuse(send)
+                return await _refuse(headers, send)
         if message["type"] == "http.disconnect":
             return None
         unread = [{"type": "http.request", "body": bytes(body)}]
@@ -55,8 +57,10 @@ def in_utf8(wsgi: Any) -> Any:
     return application
 
 
-async def _refuse(send: Any) -> None:
-    await send(
-        {"type": "http.response.start", "status": 413, "headers": [(b"content-type", b"application/json")]}
-    )
-    await send({"type": "http.response.body", "body": _TOO_LARGE})
+async def _refuse(headers: dict[bytes, bytes], send: Any) -> None:
+    kind, body = b"application/json", _TOO_LARGE
+    from_a_page = headers.get(b"content-type", b"").startswith(b"multipart/form-data")
+    if from_a_page and b"text/html" in headers.get(b"accept", b""):
+        kind, body = b"text/html; charset=utf-8", render_to_string("413.html").encode()
+    await send({"type": "http.response.start", "status": 413, "headers": [(b"content-type", kind)]})
+    await send({"type": "http.response.body", "body": body})

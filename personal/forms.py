@@ -190,6 +190,10 @@ class SourceForm(forms.Form):
         field.initial = DEFAULT_PERMISSIONS[kind]
 
 
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=MAX_NAME)
+
+
 class ImportForm(forms.Form):
     pasted = forms.CharField(
         label="Paste them", required=False, strip=False, widget=forms.Textarea({"rows": 8, "dir": "auto"})

@@ -61,6 +61,7 @@ urlpatterns = [
     path("login/", accounts.SignIn.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("settings/password/", accounts.ChangePassword.as_view(), name="password"),
+    path("settings/people/", accounts.people, name="people"),
     path("review/", review.review, name="review"),
     path("review/together/", review.together, name="together"),
     path("about/", include(about_me)),

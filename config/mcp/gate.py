@@ -7,11 +7,18 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from django.db import InterfaceError, OperationalError, close_old_connections
 
-from personal.api.base import MAX_BODY, STATUSES, Unauthenticated, Unavailable, authenticate_token
+from personal.api.base import (
+    MAX_BODY,
+    STATUSES,
+    Unauthenticated,
+    Unavailable,
+    authenticate_token,
+    note_outcome,
+)
 from personal.models import Source
 from personal.rules.refusal import NotAllowed, Refusal, TooLarge, TooMany
 
@@ -35,13 +42,18 @@ class Caller:
             return cls(threads, refusal)
         if not source.is_model:
             detail = "Only a model source may connect over MCP. Add an AI agent on the Sources page."
-            raise NotAllowed("NOT_ALLOWED", detail)
+            await cls(threads, source).refuse(NotAllowed("NOT_ALLOWED", detail))
         return cls(threads, source)
 
     async def does(self, work: Callable[[Source], Result]) -> Result:
         if isinstance(source := self.source, Refusal):
             raise source
         return await _in_thread(self.threads, lambda: work(source))
+
+    async def refuse(self, refusal: Refusal) -> NoReturn:
+        if isinstance(source := self.source, Source):
+            await _in_thread(self.threads, lambda: note_outcome(source, refusal))
+        raise refusal
 
 
 async def _in_thread(threads: Executor, work: Callable[[], Result]) -> Result:
@@ -94,7 +106,7 @@ async def _authenticate(headers: dict[bytes, bytes], threads: Executor) -> Calle
         raise Unauthenticated
     caller = await Caller.with_token(token, threads)
     if int(headers.get(b"content-length", 0)) > MAX_BODY:
-        raise TooLarge("TOO_LARGE", f"A request body is at most {MAX_BODY // 2**20} MB.")
+        await caller.refuse(TooLarge("TOO_LARGE", f"A request body is at most {MAX_BODY // 2**20} MB."))
     return caller
 
 

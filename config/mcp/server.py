@@ -18,7 +18,7 @@ import personal.mcp.tools
 import radar.mcp.tools
 from config.mcp.gate import REFUSED, Caller, in_words
 from config.mcp.instructions import about_scopes, instructions_for
-from personal.api.base import MAX_BODY
+from personal.api.base import MAX_BODY, note_outcome
 from personal.mcp.base import Tool, schema_of
 from personal.models import Source
 from personal.rules.refusal import Refusal
@@ -57,9 +57,15 @@ async def _list_tools(ctx: Any, params: Any) -> types.ListToolsResult:
 
 async def _call_tool(ctx: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
     def call(source: Source) -> dict[str, Any]:
-        if params.name not in TOOLS:
-            raise Refusal("UNKNOWN_TOOL", f"The tools are {', '.join(TOOLS)}.")
-        return TOOLS[params.name].call(source, params.arguments or {})
+        try:
+            if params.name not in TOOLS:
+                raise Refusal("UNKNOWN_TOOL", f"The tools are {', '.join(TOOLS)}.")
+            reply = TOOLS[params.name].call(source, params.arguments or {})
+        except Refusal as refusal:
+            note_outcome(source, refusal)
+            raise
+        note_outcome(source, None)
+        return reply
 
     try:
         result = await _caller(ctx).does(call)

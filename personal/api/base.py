@@ -25,7 +25,7 @@ from personal.models import Source
 from personal.queries.paging import page_after
 from personal.queries.sources import source_with_token
 from personal.rules.refusal import Conflict, NotAllowed, NotFound, Refusal, TooLarge, TooMany
-from personal.services.sources import update_last_seen
+from personal.services.sources import record_acceptance, record_refusal, update_last_seen
 
 logger = logging.getLogger(__name__)
 
@@ -60,9 +60,24 @@ def authenticate_token(token: str) -> Source:
     source = source_with_token(token.strip())
     if source is None:
         raise Unauthenticated
-    count_request(source)
+    try:
+        count_request(source)
+    except TooMany as refusal:
+        note_outcome(source, refusal)
+        raise
     update_last_seen(source=source, now=timezone.now())
     return source
+
+
+def note_outcome(source: Source, refusal: Refusal | None) -> None:
+    """For the source's page. A failure here must not change the reply, since the act itself is over."""
+    try:
+        if refusal is None:
+            record_acceptance(source=source)
+        elif not isinstance(refusal, Unavailable):
+            record_refusal(source=source, refusal=refusal, now=timezone.now())
+    except (OperationalError, InterfaceError) as error:
+        logger.error("The database refused a note on a source: %s", error)
 
 
 def body_of(request: HttpRequest | Request) -> bytes:
@@ -134,6 +149,7 @@ class SourceView(APIView):
 
     source: Source
     now: datetime
+    refusal: Refusal | None = None
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
@@ -154,15 +170,22 @@ class SourceView(APIView):
         following["cursor"] = str(cursor)
         return found, f"{settings.BASE_URL}{self.request.path}?{following.urlencode()}"
 
+    def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
+        if hasattr(self, "source"):
+            note_outcome(self.source, self.refusal)
+        return super().finalize_response(request, response, *args, **kwargs)
+
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, OperationalError | InterfaceError):
             logger.error("The database refused a request: %s", exc)
             exc = Unavailable()
         if isinstance(exc, exceptions.MethodNotAllowed):
             detail = f"This route takes {', '.join(self.allowed_methods)}."
-            return self.refuse(Refusal("METHOD_NOT_ALLOWED", detail), 405)
+            self.refusal = Refusal("METHOD_NOT_ALLOWED", detail)
+            return self.refuse(self.refusal, 405)
         if not isinstance(exc, Refusal):
             raise exc
+        self.refusal = exc
         response = self.refuse(exc, STATUSES.get(type(exc), 400))
         if isinstance(exc, TooMany | Unavailable):
             response["Retry-After"] = getattr(exc, "retry_after", 5)

@@ -56,6 +56,10 @@ class Source(models.Model):
     created_at = models.DateTimeField()
     last_seen_at = models.DateTimeField(null=True, blank=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
+    # Its latest refused request, in none of its own words, and whether none has been accepted since.
+    refused_at = models.DateTimeField(null=True, blank=True)
+    refusal = models.TextField(blank=True)
+    still_refused = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -74,6 +78,12 @@ class Source(models.Model):
     @property
     def is_model(self) -> bool:
         return self.kind == self.Kind.MODEL
+
+    @property
+    def connection_state(self) -> str:
+        """Changes whenever its page would say something else about its requests."""
+        refused_at = self.refused_at.timestamp() if self.refused_at else 0
+        return f"{bool(self.last_seen_at)}-{self.still_refused}-{refused_at:.0f}"
 
     def may(self, permission: Permission) -> bool:
         return self.revoked_at is None and permission in self.permissions

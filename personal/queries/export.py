@@ -54,7 +54,11 @@ def revisions(name: str, model: type[Revised]) -> Section:
 
 
 SECTIONS = (
-    Section("sources", Source, "id name kind scope permissions created_at last_seen_at revoked_at"),
+    Section(
+        "sources",
+        Source,
+        "id name kind scope permissions created_at last_seen_at revoked_at refused_at refusal still_refused",
+    ),
     Section(
         "declarations",
         Declaration,

@@ -11,6 +11,7 @@ from personal.models.sources import SYSTEM_ONLY, hash_token, token_from
 from personal.queries.sources import live_sources
 from personal.rules.precedence import one_line
 from personal.rules.refusal import Conflict, Refusal
+from personal.rules.refusal_summaries import summarize
 from personal.rules.scopes import EVERYTHING, clean_scope
 from personal.services.locks import lock
 
@@ -21,6 +22,8 @@ DEFAULT_PERMISSIONS: dict[str, list[Permission]] = {
 MAX_NAME = 80
 # "Last seen" is this coarse so that reading the API doesn't mean writing to the database.
 SEEN_EVERY = timedelta(minutes=5)
+# Nor does a sender that is refused in a loop write more often than this, even if the cause keeps changing.
+REFUSALS_APART = timedelta(seconds=5)
 
 
 @transaction.atomic
@@ -58,8 +61,8 @@ def replace_token(*, source: Source, secret: str = "") -> str:
     """End the old token, and keep the source with all that it sent."""
     _lock_live(source)
     token = _issue_token(source, secret)
-    source.last_seen_at = None
-    source.save(update_fields=["token_hash", "last_seen_at"])
+    source.last_seen_at, source.refused_at, source.refusal, source.still_refused = None, None, "", False
+    source.save(update_fields=["token_hash", "last_seen_at", "refused_at", "refusal", "still_refused"])
     return token
 
 
@@ -75,6 +78,20 @@ def update_last_seen(*, source: Source, now: datetime) -> None:
     if source.last_seen_at is None or now - source.last_seen_at >= SEEN_EVERY:
         with transaction.atomic():
             Source.objects.filter(pk=source.pk).update(last_seen_at=now)
+
+
+def record_refusal(*, source: Source, refusal: Refusal, now: datetime) -> None:
+    words = summarize(refusal)
+    same = source.still_refused and words == source.refusal
+    if source.refused_at is None or now - source.refused_at >= (SEEN_EVERY if same else REFUSALS_APART):
+        with transaction.atomic():
+            Source.objects.filter(pk=source.pk).update(refused_at=now, refusal=words, still_refused=True)
+
+
+def record_acceptance(*, source: Source) -> None:
+    if source.still_refused:
+        with transaction.atomic():
+            Source.objects.filter(pk=source.pk).update(still_refused=False)
 
 
 def _lock_live(source: Source) -> None:

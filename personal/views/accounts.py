@@ -1,14 +1,20 @@
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import views
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse_lazy
+from django.utils.text import get_text_list
 from django.views.csrf import csrf_failure
+from django.views.decorators.http import require_safe
 
-from personal.views.base import is_htmx, page_of_form
+from personal.models import Person
+from personal.queries.people import auditors_of
+from personal.views.base import PersonRequest, is_htmx, page_of_form
 from personal.views.repeats import repeated
 
 SIGNED_OUT = "Your sign-in had ended, so that wasn't done. Sign in, and then try it again."
@@ -17,11 +23,28 @@ SIGNED_OUT = "Your sign-in had ended, so that wasn't done. Sign in, and then try
 class SignIn(views.LoginView):
     template_name = "personal/login.html"
 
+    def form_valid(self, form: Any) -> HttpResponse:
+        person = form.get_user()
+        if person.last_login is None and (auditors := _auditors(person)):
+            said = f"{auditors} can read your records here, to audit them. Settings › People says more."
+            messages.info(self.request, said)
+        return super().form_valid(form)
+
 
 class ChangePassword(SuccessMessageMixin, views.PasswordChangeView):
     template_name = "personal/password.html"
     success_url = reverse_lazy("password")
     success_message = "Your password is changed, and any other browser is signed out."
+
+
+@require_safe
+def people(request: PersonRequest) -> HttpResponse:
+    context = {"auditors": _auditors(request.user), "base_url": settings.BASE_URL}
+    return render(request, "personal/people.html", context)
+
+
+def _auditors(person: Person) -> str:
+    return str(get_text_list(list(auditors_of(person)), "and"))
 
 
 class SignInRequiredMiddleware(LoginRequiredMiddleware):

@@ -60,9 +60,9 @@ def source_page(request: PersonRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def heard_from(request: PersonRequest, pk: int) -> HttpResponse:
-    """Polled until the first request arrives. A 204 leaves the page alone, and so a screen reader too."""
+    """Polled while the source's page is open. A 204 leaves the page alone, and so a screen reader too."""
     source = get_object_or_404(token_sources(request.user), pk=pk)
-    if not source.last_seen_at and not source.revoked_at:
+    if request.GET.get("shown") == source.connection_state and not source.revoked_at:
         return HttpResponse(status=204)
     return render(request, "personal/_heard.html", {"source": source})
 

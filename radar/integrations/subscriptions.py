@@ -11,18 +11,12 @@ from personal.rules.refusal import Refusal
 from radar.integrations.fetch import MAX_BYTES
 
 
-class SecretLinkInput(forms.TextInput):
-    """The link may hold a secret, so a form with errors doesn't show it again."""
-
-    def __init__(self) -> None:
-        super().__init__({"autocomplete": "off", "inputmode": "url", "spellcheck": "false"})
-
-    def format_value(self, value: Any) -> None:
-        return None
-
-
 class LinkOrFileForm(forms.Form):
-    url = forms.CharField(label="Link", required=False, widget=SecretLinkInput)
+    url = forms.CharField(
+        label="Link",
+        required=False,
+        widget=forms.TextInput({"autocomplete": "off", "inputmode": "url", "spellcheck": "false"}),
+    )
     file = forms.FileField(required=False)
 
     def clean_file(self) -> UploadedFile | None:

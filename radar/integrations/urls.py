@@ -12,6 +12,7 @@ urlpatterns = [
     path("settings/calendars/", calendars.calendar_list, name="calendars"),
     path("settings/calendars/what-counts/", calendars.what_counts, name="what-counts"),
     path("settings/calendars/<int:pk>/sync/", calendars.sync, name="sync-calendar"),
+    path("settings/calendars/<int:pk>/rename/", calendars.rename, name="rename-calendar"),
     path("settings/calendars/<int:pk>/remove/", calendars.remove, name="remove-calendar"),
     path("feeds/", feeds.feed_list, name="feeds"),
     path("feeds/<int:pk>/", feeds.feed_page, name="feed"),
@@ -20,6 +21,7 @@ urlpatterns = [
     path("settings/nudges/", channels.channel_list, name="channels"),
     path("settings/nudges/<int:pk>/test/", channels.send_test, name="test-channel"),
     path("settings/nudges/<int:pk>/counts-only/", channels.set_counts_only, name="channel-counts-only"),
+    path("settings/nudges/<int:pk>/rename/", channels.rename, name="rename-channel"),
     path("settings/nudges/<int:pk>/remove/", channels.remove, name="remove-channel"),
     # The last slash is optional, since a sender wouldn't follow a redirect with its body.
     re_path("^hooks/alertmanager/?$", alertmanager.Alerts.as_view()),

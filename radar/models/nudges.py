@@ -13,6 +13,8 @@ class Channel(models.Model):
     # An Apprise URL, which holds a secret.
     url = models.CharField(max_length=2000)
     service = models.CharField(max_length=80)
+    # Empty if it goes by the name of its service.
+    name = models.CharField(max_length=80, blank=True)
     counts_only = models.BooleanField("send counts only, never titles", default=False)
 
     # Set when its outbox, or the person's situation, may have changed since it was last looked at.
@@ -27,7 +29,7 @@ class Channel(models.Model):
         indexes = [models.Index(fields=["not_before"], condition=Q(stirred=True), name="channel_to_look_at")]
 
     def __str__(self) -> str:
-        return self.service
+        return self.name or self.service
 
 
 class Nudge(AppendOnly):

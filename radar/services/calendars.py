@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from personal.models import Person
+from personal.rules.names import distinct_name
 from personal.rules.precedence import one_line
 from personal.rules.refusal import Conflict, Refusal
 from personal.services.locks import lock
@@ -34,7 +36,7 @@ class Expansion:
 
 def draft_calendar(*, person: Person, name: str, url: str = "") -> Calendar:
     """An unsaved calendar, to be read before it is added."""
-    calendar = Calendar(person=person, name=one_line(name)[:MAX_NAME], url=url)
+    calendar = Calendar(person=person, name=_distinct(name, person.calendars.all()), url=url)
     _check_room(calendar)
     _take_settings(calendar)
     return calendar
@@ -49,6 +51,17 @@ def add_calendar(*, draft: Calendar, upload: bytes | None, expansion: Expansion,
             CalendarFile.objects.create(calendar=draft, content=upload)
         record_reading(calendar=draft, expansion=expansion, now=now)
     return draft
+
+
+@transaction.atomic
+def rename_calendar(*, calendar: Calendar, by: Person, name: str) -> None:
+    lock(by)
+    calendar.name = _distinct(name, by.calendars.exclude(pk=calendar.pk))
+    by.calendars.filter(pk=calendar.pk).update(name=calendar.name)
+
+
+def _distinct(name: str, others: QuerySet[Calendar]) -> str:
+    return distinct_name(one_line(name), set(others.values_list("name", flat=True)), MAX_NAME)
 
 
 def remove_calendar(*, calendar: Calendar, by: Person, now: datetime) -> None:

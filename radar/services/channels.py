@@ -6,6 +6,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from personal.models import Person
+from personal.rules.names import distinct_name
+from personal.rules.precedence import one_line
 from personal.rules.refusal import Conflict, NotFound, Refusal
 from personal.services.locks import lock
 from radar.integrations.nudges import notify
@@ -15,10 +17,11 @@ from radar.rules.nudges import SPACING
 
 # Fewer than the threads that send, so that one person's hanging channels can't hold up everyone's.
 MAX_CHANNELS = 5
+MAX_NAME = 80
 TESTS_APART = timedelta(seconds=10)
 
 
-def add_channel(*, by: Person, url: str, counts_only: bool = False, now: datetime) -> Channel:
+def add_channel(*, by: Person, url: str, name: str = "", counts_only: bool = False, now: datetime) -> Channel:
     """Whatever is asking for attention already goes into its first nudge."""
     url = url.strip()
     service = notify.check_channel(url, allow_private=by.is_staff)
@@ -29,7 +32,17 @@ def add_channel(*, by: Person, url: str, counts_only: bool = False, now: datetim
         if by.channels.count() >= MAX_CHANNELS:
             detail = f"A person can have {MAX_CHANNELS} channels. Remove one first."
             raise Refusal("LIMIT_EXCEEDED", detail, "url")
-        return by.channels.create(url=url, service=service, counts_only=counts_only, not_before=now)
+        name = _distinct(name or service, by.channels.all())
+        return by.channels.create(
+            url=url, name=name, service=service, counts_only=counts_only, not_before=now
+        )
+
+
+@transaction.atomic
+def rename_channel(*, channel: Channel, by: Person, name: str) -> None:
+    row = _own(channel, by)
+    channel.name = _distinct(name, by.channels.exclude(pk=channel.pk))
+    row.update(name=channel.name)
 
 
 @transaction.atomic
@@ -65,6 +78,10 @@ def send_test(*, channel: Channel, by: Person, now: datetime) -> None:
         row.update(failures=0, fault="")
         # It works again, so its back-off ends. A minute is still longer than any send that is under way.
         row.filter(not_before__gt=now + SPACING).update(not_before=now + SPACING)
+
+
+def _distinct(name: str, others: QuerySet[Channel]) -> str:
+    return distinct_name(one_line(name), {str(other) for other in others}, MAX_NAME)
 
 
 def _own(channel: Channel, by: Person) -> QuerySet[Channel]:

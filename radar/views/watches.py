@@ -18,6 +18,9 @@ def watch_list(request: PersonRequest) -> HttpResponse:
 
 
 def watch_page(request: PersonRequest, pk: int | None = None) -> HttpResponse:
+    if pk and request.method == "GET" and _was_removed(request, pk):
+        messages.info(request, "That watch has been removed.")
+        return redirect("watches")
     watch = get_object_or_404(watches_of(request.user), pk=pk) if pk else Watch(person=request.user)
     form = WatchForm(posted(request), instance=watch)
     if form.is_valid():
@@ -27,6 +30,8 @@ def watch_page(request: PersonRequest, pk: int | None = None) -> HttpResponse:
             )
             messages.success(request, f"Saved your {watch}. It judges items from now on.")
             return redirect("watches")
+        if watch.pk and form.non_field_errors():
+            form.accept_latest_revision()
     return render(request, "radar/watch.html", {"form": form, "watch": watch})
 
 
@@ -36,3 +41,7 @@ def remove_watch(request: PersonRequest, pk: int) -> HttpResponse:
     watches.remove_watch(watch=watch, by=request.user, now=timezone.now())
     messages.success(request, f"Removed your {watch}.")
     return redirect("watches")
+
+
+def _was_removed(request: PersonRequest, pk: int) -> bool:
+    return Watch.objects.filter(person=request.user, pk=pk, removed_at__isnull=False).exists()

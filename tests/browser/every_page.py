@@ -16,13 +16,19 @@ LIVED_IN = [
     *("/rules/new/", "/rules/{rule}/", "/about/observations/{observation}/", "/about/import/"),
     *("/watches/new/", "/watches/{watch}/", "/feeds/{feed}/"),
     *("/sources/new/model/", "/sources/{source}/"),
-    *("/settings/", "/settings/quiet-hours/", "/settings/password/", "/settings/your-data/"),
+    *(
+        "/settings/",
+        "/settings/quiet-hours/",
+        "/settings/password/",
+        "/settings/people/",
+        "/settings/your-data/",
+    ),
     "/admin/",
 ]
 
 # No address leads to these while all is well, so they are rendered by name.
 BY_TEMPLATE = [
-    *("400.html", "403.html", "403_csrf.html", "500.html", "503.html"),
+    *("400.html", "403.html", "403_csrf.html", "413.html", "500.html", "503.html"),
     "personal/locked_out.html",
 ]
 

@@ -13,7 +13,7 @@ from personal.models import Person, Source
 from personal.queries.sources import source_with_token
 from radar.clock import Clock
 from radar.views.accounts import setup_path
-from tests.factories import PASSWORD
+from tests.factories import PASSWORD, PersonFactory
 
 ACCOUNT = {
     "username": "ada",
@@ -178,3 +178,17 @@ def test_serve_sets_itself_up_for_its_owner_alone_and_stops_cleanly(fresh):
 
     fresh.stop()
     assert fresh.process.returncode == 0
+
+
+def test_a_second_person_is_told_who_can_audit_them(pages, client):
+    Person.objects.update(is_staff=True, is_superuser=True)
+    PersonFactory(name="sam")
+    assert "tactful person add NAME" in pages.text("/settings/people/")
+    assert "No other account can read them" in pages.text("/settings/people/")
+
+    def sign_in():
+        return client.post("/login/", {"username": "sam", "password": PASSWORD}, follow=True).text
+
+    assert "ada can read your records" in sign_in()
+    assert "ada can read your records" not in sign_in()
+    assert "ada can read your items" in client.get("/settings/people/").text

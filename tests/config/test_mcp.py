@@ -275,3 +275,16 @@ def test_database_trouble_is_an_error_to_retry(mcp, agent, caplog, fails_on):
     assert refused.content[0].text.startswith("UNAVAILABLE: The database is locked, full or away. Try again")
     assert (refused.is_error, retried.is_error, Item.objects.count()) == (True, False, 1)
     assert "secret" not in caplog.text
+
+
+def test_a_sources_page_learns_of_a_refusal_and_of_the_next_accepted_call(mcp, reader):
+    mcp.refusal(reader, "walrus")
+    reader.refresh_from_db()
+    assert (reader.still_refused, "UNKNOWN_TOOL" in reader.refusal, "walrus" in reader.refusal) == (
+        True,
+        True,
+        False,
+    )
+    mcp.call(reader, "personal_plan")
+    reader.refresh_from_db()
+    assert not reader.still_refused

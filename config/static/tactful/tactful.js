@@ -47,3 +47,44 @@ for (const button of document.querySelectorAll("button[data-copy]")) {
     button.textContent = "Copied";
   });
 }
+// Said before the upload, so that the rest of the form isn't lost. The server checks it too.
+const MAX_UPLOAD = 20 * 1024 * 1024;
+
+document.addEventListener("change", ({ target }) => {
+  if (target.type !== "file") return;
+  const tooLarge = target.files[0]?.size > MAX_UPLOAD;
+  target.setCustomValidity(tooLarge ? "This file is over 20 MB. Choose a smaller one." : "");
+  target.reportValidity();
+});
+
+// A form with no page of its own is refused by a redirect, as is any form once the sign-in has ended.
+// What was typed waits in this tab until the next page, and is put back if that page brings a refusal.
+const typedIn = (form) => [...form.querySelectorAll("textarea, select, input:not([type=hidden], [type=file])")];
+const addressOf = (form) => form.getAttribute("action") ?? location.pathname;
+const shapeOf = (form) => [addressOf(form), ...typedIn(form).map((field) => field.name)].join(" ");
+
+document.addEventListener("submit", ({ target: form, defaultPrevented }) => {
+  if (defaultPrevented || form.method !== "post" || form.querySelector("[type=password]")) return;
+  const fields = typedIn(form).map(({ value, checked }) => ({ value, checked }));
+  if (fields.length) sessionStorage.setItem("typed", JSON.stringify({ shape: shapeOf(form), fields }));
+});
+
+function restoreTyped() {
+  const typed = JSON.parse(sessionStorage.getItem("typed"));
+  sessionStorage.removeItem("typed");
+  if (!typed || !(typed.refused || document.querySelector(".note.error"))) return;
+  if (document.querySelector("[data-sign-in]")) {
+    sessionStorage.setItem("typed", JSON.stringify({ ...typed, refused: true }));
+    return;
+  }
+  const form = [...document.forms].find((each) => shapeOf(each) === typed.shape);
+  for (const [place, field] of (form ? typedIn(form) : []).entries()) {
+    const { value, checked } = typed.fields[place];
+    // A list of tick boxes may have changed since, and a tick must not move to another row.
+    if (!["checkbox", "radio"].includes(field.type)) field.value = value;
+    else if (field.value === value) field.checked = checked;
+    field.closest("details")?.setAttribute("open", "");
+  }
+}
+
+restoreTyped();

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from personal.forms import showing_refusals
+from personal.forms import NameForm, showing_refusals
 from personal.views.base import PersonRequest, cleaned, posted
 from radar.integrations.calendars.sync import add_link, add_upload, sync_calendar
 from radar.integrations.fetch import PAGE_TIMEOUT
@@ -48,6 +48,12 @@ def calendar_list(request: PersonRequest) -> HttpResponse:
         with showing_refusals(form):
             _report(request, _add(request, **form.cleaned_data), "Added")
             return redirect("calendars")
+    return _page(request, form)
+
+
+def _page(
+    request: PersonRequest, form: CalendarForm, counts_form: WhatCountsForm | None = None
+) -> HttpResponse:
     ahead = busy_stretches(request.user, timezone.now())
     counts = {"tentative_is_busy": schedule_of(request.user).tentative_is_busy, "email": request.user.email}
     context = {
@@ -55,14 +61,17 @@ def calendar_list(request: PersonRequest) -> HttpResponse:
             (each, ahead.get(each.pk, [])[:STRETCHES_SHOWN]) for each in calendars_of(request.user)
         ],
         "form": form,
-        "what_counts": WhatCountsForm(initial=counts),
+        "what_counts": counts_form or WhatCountsForm(initial=counts),
     }
     return render(request, "radar/calendars.html", context)
 
 
 @require_POST
 def what_counts(request: PersonRequest) -> HttpResponse:
-    calendars.set_what_counts(by=request.user, **cleaned(WhatCountsForm(request.POST)))
+    form = WhatCountsForm(request.POST)
+    if not form.is_valid():
+        return _page(request, CalendarForm(), form)
+    calendars.set_what_counts(by=request.user, **form.cleaned_data)
     messages.success(request, "Saved. Your calendars follow in a moment.")
     return redirect("calendars")
 
@@ -75,6 +84,15 @@ def sync(request: PersonRequest, pk: int) -> HttpResponse:
         messages.info(request, f"{calendar} is being read already. Look again in a moment.")
     else:
         _report(request, calendar, "Synced")
+    return redirect("calendars")
+
+
+@require_POST
+def rename(request: PersonRequest, pk: int) -> HttpResponse:
+    calendar = get_object_or_404(calendars_of(request.user), pk=pk)
+    request.turn_back_to = "calendars"  # type: ignore[attr-defined]
+    calendars.rename_calendar(calendar=calendar, by=request.user, **cleaned(NameForm(request.POST)))
+    messages.success(request, f"It is now called {calendar}.")
     return redirect("calendars")
 
 

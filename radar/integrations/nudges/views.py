@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from personal.forms import showing_refusals
+from personal.forms import NameForm, showing_refusals
 from personal.views.base import PersonRequest, back, cleaned, posted
 from radar.integrations.addresses import MAX_URL, is_this_machine
 from radar.queries.nudges import channels_of, nudge_link
@@ -24,8 +24,9 @@ class CountsOnlyForm(forms.Form):
 
 
 class ChannelForm(CountsOnlyForm):
-    field_order = ["url"]
+    field_order = ["url", "name"]
 
+    name = forms.CharField(max_length=channels.MAX_NAME, required=False, help_text="Optional, such as Phone.")
     url = forms.CharField(
         label="Apprise URL",
         max_length=MAX_URL,
@@ -68,6 +69,15 @@ def set_counts_only(request: PersonRequest, pk: int) -> HttpResponse:
     channels.set_counts_only(channel=channel, by=request.user, counts_only=counts_only)
     messages.success(request, f"{channel} now gets {'counts only' if counts_only else 'titles too'}.")
     return back(request, "channels")
+
+
+@require_POST
+def rename(request: PersonRequest, pk: int) -> HttpResponse:
+    channel = get_object_or_404(request.user.channels, pk=pk)
+    request.turn_back_to = "channels"  # type: ignore[attr-defined]
+    channels.rename_channel(channel=channel, by=request.user, **cleaned(NameForm(request.POST)))
+    messages.success(request, f"It is now called {channel}.")
+    return redirect("channels")
 
 
 @require_POST

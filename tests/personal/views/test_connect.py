@@ -54,17 +54,17 @@ def test_the_docs_hold_the_same_recipes(pages, agent, monitor):
 
 def test_the_first_request_shows_and_a_new_token_waits_afresh(pages, agent):
     page = f"/sources/{agent.source.pk}/"
-    assert pages.get(f"{page}heard/").status_code == 204
+    waiting = re.search(r'hx-get="([^"]+heard/[^"]+)', pages.text(page))[1]
+    assert pages.get(waiting).status_code == 204
 
     agent.submit()
-    assert "Connected. agent was heard from at 14:40." in pages.text(f"{page}heard/")
-    assert "heard/" not in pages.text(page)
+    assert "Connected. agent was heard from at 14:40." in pages.get(waiting).text
 
     replaced = pages.post(f"{page}token/", follow=True).text
     assert token_on(replaced) in recipes_on(replaced)["mcp"]
     assert "Waiting for its first request" in replaced
     assert agent.get("source/").status_code == 401
-    assert pages.get(f"{page}heard/").status_code == 204
+    assert pages.get(waiting).status_code == 204
 
     pages.act(f"{page}revoke/")
     assert "has been revoked" in pages.text(f"{page}heard/")

@@ -2,6 +2,7 @@
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
+from django.utils.html import escape
 
 from radar.clock import CALENDARS, FEEDS
 from tests.radar.integrations.calendars.ical_files import event
@@ -43,8 +44,11 @@ def refused(pages, path, **data):
     """The errors on a form that was turned back."""
     response = pages.post(path, data)
     assert response.status_code == 200
-    assert "s3cret" not in response.content.decode()
-    return " ".join(error for errors in response.context["form"].errors.values() for error in errors)
+    errors = " ".join(error for errors in response.context["form"].errors.values() for error in errors)
+    assert "s3cret" not in errors
+    assert response.context["form"]["url"].value() == data.get("url")
+    assert escape(data.get("url", "")) in response.text, "the link stays in its field"
+    return errors
 
 
 def writes(captured):

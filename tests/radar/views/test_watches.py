@@ -86,10 +86,17 @@ def test_a_bad_watch_is_explained(pages, terms, message):
 
 def test_a_stale_watch_form_is_turned_back(pages, tracking):
     pages.act(f"/watches/{tracking.pk}/", scope="consensus", need="decide", seen=1)
-    assert (
-        "changed after the page"
-        in pages.post(f"/watches/{tracking.pk}/", {"scope": "a", "need": "triage", "seen": 1}).text
-    )
+    stale = pages.post(f"/watches/{tracking.pk}/", {"scope": "a", "need": "triage", "seen": 1})
+    assert "changed after the page" in stale.text
+    kept = {name: stale.context["form"][name].value() for name in ("scope", "need", "seen")}
+    assert "Saved your watch on a" in pages.act(f"/watches/{tracking.pk}/", **kept)
+
+
+def test_back_to_a_removed_watch_says_so(pages, outsider, tracking):
+    page = f"/watches/{tracking.pk}/"
+    pages.act(f"{page}remove/")
+    assert "has been removed" in pages.get(page, follow=True).text
+    assert outsider.get(page).status_code == 404
 
 
 def test_a_rule_s_bridge_counts_with_the_item_or_later(monitor, tracking):

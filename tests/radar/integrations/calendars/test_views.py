@@ -80,7 +80,9 @@ def test_sync_now_says_how_it_went(pages, site, time):
 
 
 def test_a_bad_address_changes_no_setting(pages, person):
-    assert "valid email" in pages.act(f"{PAGE}what-counts/", email="ada")
+    page = pages.post(f"{PAGE}what-counts/", {"email": "ada@example"}).text
+    assert "valid email" in page
+    assert 'value="ada@example"' in page
     person.schedule.refresh_from_db()
     assert person.schedule.tentative_is_busy
 
@@ -94,3 +96,12 @@ def test_another_person_is_turned_away(pages, outsider, person, client):
     person.refresh_from_db()
     assert (person.email, person.schedule.tentative_is_busy) == ("", True)
     assert client.get(PAGE).url.startswith("/login/")
+
+
+def test_two_calendars_never_share_a_name_and_each_can_be_renamed(pages, outsider):
+    added = [pages.act(PAGE, file=upload(calendar(meeting()))) for _ in range(2)]
+    assert added == ["Added export.ics.", "Added export.ics (2)."]
+    rename = f"{PAGE}{Calendar.objects.latest('pk').pk}/rename/"
+    assert pages.act(rename, name="Family") == "It is now called Family."
+    assert outsider.post(rename, {"name": "Mine"}).status_code == 404
+    assert sorted(map(str, Calendar.objects.all())) == ["Family", "export.ics"]

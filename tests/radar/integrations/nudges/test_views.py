@@ -168,3 +168,10 @@ def test_the_command_adds_a_channel_under_the_same_rules(person, hook):
     assert out.getvalue() == f"Nudges for ada now go to JSON webhook (json://{hook.address}/…).\n"
     assert "TACTFUL_BASE_URL" in err.getvalue()
     assert person.channels.get().counts_only
+
+
+def test_two_channels_never_share_a_name_and_each_can_be_renamed(pages, outsider, staff, hook, channel):
+    assert "Added JSON (2)." in pages.act(PAGE, url=f"json://{hook.address}/other", name="JSON")
+    assert pages.act(f"{PAGE}{channel.pk}/rename/", name="Phone") == "It is now called Phone."
+    assert outsider.post(f"{PAGE}{channel.pk}/rename/", {"name": "Mine"}).status_code == 404
+    assert "<h2>Phone</h2>" in pages.text(PAGE)
