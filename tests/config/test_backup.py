@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db.utils import ConnectionHandler
 
-from config import backup
+from config.management.commands import backup
 from tests.needs import program
 from tests.server import installation, wait_for
 
