@@ -1,6 +1,7 @@
 """The list of pages that the browser tests look at. tests/browser/awkward.py fills in the braces."""
 
-SIGNED_OUT = ["/login/", "/setup/used/", "/account-deleted/", "/no-such-page/"]
+SIGNED_OUT = ["/login/", "/account-deleted/"]
+NOT_FOUND = ["/setup/used/", "/no-such-page/"]
 
 # These are looked at twice: in a new account, for their empty states, and in a lived-in one.
 IN_ANY_ACCOUNT = [

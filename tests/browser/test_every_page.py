@@ -21,6 +21,7 @@ from tests.browser.every_page import (
     FOR_PROGRAMS,
     IN_ANY_ACCOUNT,
     LIVED_IN,
+    NOT_FOUND,
     NOT_PAGES,
     SIGNED_OUT,
 )
@@ -112,8 +113,8 @@ def test_signed_out_and_error_pages(page, installed, first_run):
     def rendered(route):
         return render_to_string(route.request.url.removeprefix(f"{installed.url}/"))
 
-    faults = faults_at(page, installed, SIGNED_OUT[:1])
-    faults += faults_at(page, installed, SIGNED_OUT[1:], status=404)
+    faults = faults_at(page, installed, SIGNED_OUT)
+    faults += faults_at(page, installed, NOT_FOUND, status=404)
     page.route("**/*.html", lambda route: route.fulfill(content_type="text/html", body=rendered(route)))
     faults += faults_at(page, installed, [f"/{name}" for name in BY_TEMPLATE])
     assert_none(faults)
@@ -168,7 +169,7 @@ def routes(patterns, prefix=""):
 
 def test_every_route_that_shows_a_page_is_in_the_list(pages):
     samples = defaultdict(lambda: "1", belief="inf-001", rule="rule-001")
-    listed = [*SIGNED_OUT[:-1], *IN_ANY_ACCOUNT, *LIVED_IN, *NOT_PAGES, *AFTER_A_FORM]
+    listed = [*SIGNED_OUT, *NOT_FOUND[:-1], *IN_ANY_ACCOUNT, *LIVED_IN, *NOT_PAGES, *AFTER_A_FORM]
     covered = {resolve(path.format_map(samples).partition("?")[0]).route.removeprefix("^") for path in listed}
 
     unlisted = []

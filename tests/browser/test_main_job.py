@@ -16,7 +16,11 @@ def an_item_waits_out_a_meeting(page, server, calendar, agent):
     calendar.report_meeting(minutes=5)
     # So near a deadline that no digest can serve it, whatever the time of day.
     item = agent.post(
-        "items/", title="Deploy is blocked", text="It needs *your* approval.", acts_within="20m"
+        "items/",
+        title="Deploy is blocked",
+        text="It needs *your* approval.",
+        format="markdown",
+        acts_within="20m",
     )
     assert (item["revision"], item["status"], item["mode"]) == (1, "PENDING", "QUEUE")
 
