@@ -72,7 +72,7 @@ class WatchForm(forms.ModelForm):
     def accept_latest_revision(self) -> None:
         """The person has been told that the watch changed, so saving this form again is meant."""
         self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data["seen"] = str(self.instance.revision)  # type: ignore[index]
+        self.data["seen"] = str(self.instance.revision)
         self.add_error(None, "What you typed is still here. Save again to put it in place of that change.")
 
     def folds(self) -> list[dict[str, Any]]:

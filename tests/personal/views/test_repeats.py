@@ -19,7 +19,7 @@ from radar.views.accounts import setup_path
 from radar.views.site import root
 from tests.clients import Pages
 from tests.factories import PASSWORD
-from tests.populated import tables_holding
+from tests.populated import all_rows, populate, tables_holding
 from tests.server import Installation
 
 RULE = {"kind": STANDING, "text": "Use metric units.", "scope": "*"}
@@ -88,6 +88,18 @@ def test_making_the_first_account_twice_ends_signed_in_on_the_welcome_page(db, f
     assert token_on(browser.post(link, form, follow=True)) == token
     assert token_on(browser.get(link, follow=True)) == token
     assert Person.objects.count() == 1
+
+
+def test_changing_the_password_twice_leaves_them_signed_in(pages):
+    form = rendered(
+        old_password=PASSWORD, new_password1="three tall herons", new_password2="three tall herons"
+    )
+    before = pages.cookies["sessionid"].value
+    pages.post("/settings/password/", form)
+    pages.cookies["sessionid"] = before
+    again = pages.post("/settings/password/", form, follow=True)
+    assert again.request["PATH_INFO"] == "/settings/password/"
+    assert said(again)[0].startswith("Your password is changed")
 
 
 def test_a_repeat_revives_no_session_that_has_ended(person):
@@ -182,6 +194,27 @@ def test_no_route_that_a_sign_in_opens_escapes(person):
         assert request.attempt.key, route
         guarded += 1
     assert FormSubmission.objects.count() == guarded > 60
+
+
+def test_each_button_of_a_lived_in_account_acts_once(person, pages):
+    populate(person)
+    person.channels.all().delete()
+    source, item, watch = person.sources.get(name="agent"), person.items.last(), person.watches.first()
+    paths = [f"/sources/{source.pk}/", item.get_absolute_url(), f"/watches/{watch.pk}/", "/beliefs/inf-001/"]
+    paths += ["/inbox/", "/review/", "/about/blocks/", "/rules/rule-001/", "/about/observations/"]
+    forms = {action: fields for path in paths for action, fields in pages.forms(path).items()}
+    acted = 0
+    for action, fields in forms.items():
+        if (
+            "csrfmiddlewaretoken" in fields
+            and action
+            and (first := pages.post(action, fields)).status_code == 302
+        ):
+            before = all_rows()
+            assert pages.post(action, fields).url == first.url, action
+            assert all_rows() == before, action
+            acted += 1
+    assert acted >= 10
 
 
 @pytest.mark.slow
