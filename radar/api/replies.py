@@ -88,6 +88,7 @@ class DecisionSerializer(RevisionSerializer):
     done = serializers.BooleanField()
     cleared = serializers.BooleanField(help_text="Whether its source has withdrawn it.")
     reply = serializers.CharField(allow_null=True, help_text="The person's answer, for its own source only.")
+    reply_is_late = serializers.BooleanField(help_text="The reply was given after the deadline.")
 
     def to_representation(self, item: Item) -> dict[str, Any]:
         # Built by hand, since a batch answers with 500 of these. A test holds it to the fields above.
@@ -117,6 +118,7 @@ class DecisionSerializer(RevisionSerializer):
             "done": marks.done_at is not None,
             "cleared": marks.cleared_at is not None,
             "reply": marks.reply if own and marks.reply else None,
+            "reply_is_late": own and marks.reply_is_late,
         }
 
 

@@ -1,10 +1,27 @@
 from django import forms
 
-from radar.models import Bridge, Feedback, Marks
+from radar.models import Bridge, Feedback
 
 
 class ReplyForm(forms.Form):
-    reply = forms.CharField(max_length=Marks.MAX_REPLY, error_messages={"required": "Write an answer first."})
+    """The service checks the answer, which is kept as it was typed."""
+
+    reply = forms.CharField(strip=False, required=False)
+
+    def clean_reply(self) -> str:
+        # A browser sends each line break as two characters.
+        return str(self.cleaned_data["reply"]).replace("\r\n", "\n")
+
+
+class PageOfListForm(forms.Form):
+    """Where a later page of one of the inbox's lists starts."""
+
+    after = forms.SlugField(max_length=20, required=False)
+    # The sources that the first page put last, so that every page is cut from one order.
+    floods = forms.RegexField(r"^[0-9]{1,9}(-[0-9]{1,9})*$", max_length=1000, required=False)
+
+    def clean_floods(self) -> list[int]:
+        return [int(source) for source in self.cleaned_data["floods"].split("-") if source]
 
 
 class LaterForm(forms.Form):

@@ -15,6 +15,9 @@ from radar.rules.qualification import Candidate
 from radar.rules.resolution import Rendering
 from radar.rules.units import Role, Unit
 
+# The same as `Item.is_question`, for a query.
+IS_QUESTION = ~Q(choices=[])
+
 
 def new_public_id() -> str:
     return secrets.token_hex(10)

@@ -7,6 +7,7 @@ from personal.former_names import keep_former_names
 from personal.models import Person
 from radar.models.decisions import Decision
 from radar.models.items import Item
+from radar.rules.questions import Question
 from radar.rules.timing import Mode
 
 
@@ -31,7 +32,7 @@ IN_THE_INBOX = (Tray.DUE, Tray.MISSED, Tray.SHOWN)
 class Marks(models.Model):
     """An item's state in the inbox, which changes without a revision: done, put off, answered, due."""
 
-    MAX_REPLY = 1000
+    MAX_REPLY = 10_000
 
     item = models.OneToOneField(Item, models.CASCADE, primary_key=True)
     person = models.ForeignKey(Person, models.CASCADE, related_name="marks", db_index=False)
@@ -47,12 +48,17 @@ class Marks(models.Model):
     due_at = models.DateTimeField(null=True, blank=True)
     # Set when it falls due, is missed or comes back from Later; cleared once a page shows it.
     asking_since = models.DateTimeField(null=True, blank=True)
+    # When it last asked for attention. Showing it leaves this alone, so the inbox can be ordered by it.
+    surfaced_at = models.DateTimeField(null=True, blank=True)
     nudged_at = models.DateTimeField(null=True, blank=True)
     presented_at = models.DateTimeField(null=True, blank=True)
     later_until = models.DateTimeField(null=True, blank=True)
     done_at = models.DateTimeField(null=True, blank=True)
+    # When its source withdrew it, or sent a newer item with the same key.
     cleared_at = models.DateTimeField(null=True, blank=True)
-    reply = models.CharField(max_length=MAX_REPLY, blank=True)
+    replaced_at = models.DateTimeField(null=True, blank=True)
+    replied_at = models.DateTimeField(null=True, blank=True)
+    reply = models.TextField(max_length=MAX_REPLY, blank=True)
 
     class Meta:
         verbose_name_plural = "marks"
@@ -75,7 +81,7 @@ class Marks(models.Model):
         return f"Marks of {self.item}"
 
     def request_attention(self, now: datetime) -> None:
-        self.asking_since, self.nudged_at = now, None
+        self.asking_since, self.surfaced_at, self.nudged_at = now, now, None
 
     def fall_due(self, now: datetime) -> None:
         self.due_at = now
@@ -83,6 +89,8 @@ class Marks(models.Model):
 
     def update_tray(self) -> None:
         """Work out the tray, and when the clock must next look."""
+        if self._unwanted:
+            self.asking_since = None
         self.tray = self._tray(self.item.decision)
         if self.tray not in (Tray.DUE, Tray.MISSED):
             self.asking_since = None
@@ -93,6 +101,9 @@ class Marks(models.Model):
             return Tray.DONE
         if decision.status == Decision.Status.WITHDRAWN or self.item.erased_at:
             return Tray.WITHHELD if decision.withheld and not self.item.erased_at else Tray.WITHDRAWN
+        # One that was only withdrawn keeps its card, to say so: that an alert has cleared is worth knowing.
+        if self._unwanted and not decision.pending and (self.later_until or self._gone):
+            return Tray.WITHDRAWN
         if self.later_until:
             return Tray.LATER
         if decision.status == Decision.Status.EXPIRED:
@@ -105,8 +116,51 @@ class Marks(models.Model):
 
     def _times_to_watch(self, decision: Decision) -> list[datetime | None]:
         if not decision.pending:
-            return [self.later_until if self.tray == Tray.LATER else None]
+            back_at = self.later_until if self.tray == Tray.LATER else None
+            return [back_at, self.item.valid_until if self.asking_since else None]
         return [self.item.valid_until, self.expires_at, self.digest_at, self.boundary_until]
+
+    @property
+    def _gone(self) -> bool:
+        return bool(self.replaced_at or self.item.source.revoked_at)
+
+    @property
+    def _unwanted(self) -> bool:
+        return bool(self.cleared_at) or self._gone
+
+    @property
+    def question(self) -> Question:
+        item, decision = self.item, self.item.decision
+        # A pending item that goes stale is withdrawn too, but not by its source.
+        stale = decision.trigger == Decision.Trigger.EVIDENCE_STALE
+        withdrawn = decision.status == Decision.Status.WITHDRAWN and not decision.withheld and not stale
+        return Question(
+            answered=bool(self.reply),
+            erased=bool(item.erased_at),
+            revoked=bool(item.source.revoked_at),
+            replaced=bool(self.replaced_at),
+            withdrawn=bool(self.cleared_at) or withdrawn,
+            withheld=decision.withheld,
+            done=bool(self.done_at),
+            valid_until=item.valid_until,
+            deadline=item.acts_by,
+        )
+
+    @property
+    def reply_is_late(self) -> bool:
+        return bool(self.replied_at and self.item.acts_by and self.item.acts_by <= self.replied_at)
+
+    @property
+    def came_back(self) -> bool:
+        """It was put off, and its time has come."""
+        asked_again = self.surfaced_at and self.presented_at and self.presented_at < self.surfaced_at
+        return bool(asked_again) and not self.later_until
+
+    @property
+    def can_be_put_back(self) -> bool:
+        """Undoing Done or Later would bring it to the inbox."""
+        closed = self._gone or self.item.decision.status == Decision.Status.WITHDRAWN
+        return self.tray in (Tray.DONE, Tray.LATER) and not closed
 
     @property
     def held_for(self) -> timedelta | None:
@@ -118,7 +172,9 @@ class Marks(models.Model):
     @property
     def can_be_put_off(self) -> bool:
         # It would come back with a nudge, and an unresolved item is never pushed.
-        return self.tray in (*IN_THE_INBOX, Tray.LATER) and not self.item.decision.unresolved
+        return self.tray in (*IN_THE_INBOX, Tray.LATER) and not (
+            self.item.decision.unresolved or self._unwanted
+        )
 
     @property
     def waits(self) -> bool:

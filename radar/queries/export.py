@@ -52,7 +52,7 @@ SECTIONS = (
         "marks",
         Marks,
         "item_id tray held_by released_at boundary_until due_at asking_since nudged_at presented_at "
-        "later_until done_at cleared_at reply",
+        "later_until done_at cleared_at reply surfaced_at replaced_at replied_at",
     ),
     Section(
         "bridges",

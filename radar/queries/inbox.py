@@ -28,10 +28,7 @@ def newest_in(person: Person, *trays: Tray) -> QuerySet[Item]:
 
 
 def most_pressing(person: Person) -> QuerySet[Item]:
-    """What is due, by deadline, with the digest last.
-
-    A source's items stand together, and one that sent hundreds comes after one that sent three.
-    """
+    """What is due, by deadline, with the digest last. For programs: the inbox's own lists are in `needs`."""
     due = in_trays(person, Tray.DUE).alias(
         in_digest=Q(decision__mode=Mode.DIGEST), sent=Window(Count("*"), partition_by="source_id")
     )
@@ -39,7 +36,7 @@ def most_pressing(person: Person) -> QuerySet[Item]:
 
 
 def missed_by(person: Person) -> QuerySet[Item]:
-    """Those that haven't been shown come first."""
+    """What was missed, the unseen first. For programs, like `most_pressing`."""
     return in_trays(person, Tray.MISSED).order_by(F("marks__asking_since").asc(nulls_last=True), "-pk")
 
 

@@ -39,6 +39,12 @@ def withdraw(items: Iterable[Item], *, trigger: Trigger, by: Actor, now: datetim
     revise(pending, trigger=trigger, by=by, now=now)
 
 
+def call_off(items: Sequence[Item], *, trigger: Trigger, by: Actor, now: datetime) -> None:
+    """Save items that nobody is asking about any more. Only a pending one needs a revision for that."""
+    save_marks([item for item in items if not item.decision.pending])
+    withdraw(items, trigger=trigger, by=by, now=now)
+
+
 def quarantine_damaged(items: Iterable[Item]) -> list[Item]:
     """Return the intact items. Damaged ones are moved to Available, and never nudged or revised."""
     intact: list[Item] = []

@@ -20,7 +20,7 @@ def erase_item(*, by: Person, public_id: str, now: datetime) -> Item:
     item.save()
     item.bridges.filter(standing=Bridge.Standing.PROPOSED).delete()
     item.bridges.update(tracked_scope="", argument="")
-    item.marks.reply, item.marks.later_until = "", None
+    item.marks.reply, item.marks.replied_at, item.marks.later_until = "", None, None
 
     if item.decision.pending:
         continue_from_last_revision(item.decision)

@@ -86,7 +86,10 @@ def _wake_items(judge: Judge) -> None:
     for item in back:
         item.marks.later_until = None
         item.marks.request_attention(now)
-    save_marks([*in_digest, *back])
+    stale = come(lambda item: item.valid_until if item.marks.asking_since else None)
+    for item in stale:
+        item.marks.asking_since = None
+    save_marks(list({*in_digest, *back, *stale}))
 
 
 def _follow_situation(judge: Judge, by: Actor) -> None:

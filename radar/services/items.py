@@ -12,12 +12,12 @@ from personal.rules.refusal import NotAllowed
 from personal.rules.resolutions import Resolution
 from personal.services.locks import lock_and_authorize
 from personal.services.receipts import record_model_receipt
-from radar.models import Bridge, Decision, Feedback, Item, Marks
+from radar.models import Bridge, Decision, Feedback, Item, Marks, Tray
 from radar.queries.items import item_for, latest_by_key
 from radar.rules.submissions import Submission
 from radar.rules.timing import Mode
 from radar.services.bridges import bridge_from
-from radar.services.decisions import quarantine_damaged, revise, save_marks, withdraw
+from radar.services.decisions import call_off, quarantine_damaged, revise
 from radar.services.events import catch_up
 from radar.services.judging import DEFAULT_DEADLINE, Judge, give_reasons
 
@@ -54,11 +54,9 @@ def submit_items(
         item = _item(source, submission, now)
         sent = [bridge_from(source, item, submission.bridge, now)] if submission.bridge else []
         _decide(judge, item, sent, submission)
-        if earlier and earlier.decision.pending:
+        if earlier:
+            _take_place_of(earlier, item, now)
             superseded.append(earlier)
-            # A subject that is updated often must not slip from digest to digest for ever.
-            if earlier.marks.due_at and not earlier.marks.nudged_at and item.decision.mode == Mode.DIGEST:
-                item.marks.fall_due(now)
         if item.key:
             latest[item.key] = item
         bridges += sent
@@ -71,7 +69,7 @@ def submit_items(
         item.decision.item = item.marks.item = item
     Bridge.objects.bulk_create(bridges)
     revise(new, trigger=Trigger.SUBMITTED, by=source, now=now)
-    withdraw(superseded, trigger=Trigger.SUPERSEDED, by=source, now=now)
+    call_off(superseded, trigger=Trigger.SUPERSEDED, by=source, now=now)
     return results
 
 
@@ -80,6 +78,23 @@ def _is_retry(submission: Submission, earlier: Item, now: datetime) -> bool:
     return (
         fresh and not earlier.marks.cleared_at and earlier.request_digest == submission.digest(earlier.salt)
     )
+
+
+def _take_place_of(earlier: Item, item: Item, now: datetime) -> None:
+    """A subject that is updated often must not vanish from the inbox, or slip from digest to digest."""
+    before = earlier.marks
+    before.replaced_at = now
+    if item.decision.mode != Mode.DIGEST:
+        return
+    due = earlier.decision.pending and before.due_at is not None
+    if due and before.asking_since:
+        if not before.nudged_at:
+            item.marks.fall_due(now)
+    elif due or before.tray in (Tray.DUE, Tray.SHOWN):
+        item.marks.due_at = now
+        # The person has seen this subject, so a plain update changes its card without a nudge.
+        if item.is_question or item.acts_by:
+            item.marks.request_attention(now)
 
 
 def _item(source: Source, submission: Submission, now: datetime) -> Item:
@@ -144,8 +159,7 @@ def clear_items(items: Sequence[Item], *, by: Source, now: datetime) -> None:
     uncleared = quarantine_damaged(item for item in items if not item.marks.cleared_at)
     for item in uncleared:
         item.marks.cleared_at = now
-    save_marks([item for item in uncleared if not item.decision.pending])
-    withdraw(uncleared, trigger=Trigger.WITHDRAWN, by=by, now=now)
+    call_off(uncleared, trigger=Trigger.WITHDRAWN, by=by, now=now)
 
 
 @transaction.atomic

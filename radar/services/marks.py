@@ -7,10 +7,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from personal.models import Person
-from personal.rules.precedence import one_line
 from personal.rules.refusal import Conflict, Refusal
 from personal.services.observations import record_own_observation
-from radar.models import Decision, Feedback, Item, Tray
+from radar.models import Decision, Feedback, Item, Marks, Tray
+from radar.models.items import IS_QUESTION
 from radar.models.marks import IN_THE_INBOX
 from radar.queries.items import item_of, items_of
 from radar.services.decisions import revise, save_marks
@@ -25,9 +25,11 @@ def mark_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[I
 
 @transaction.atomic
 def mark_all_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[Item]:
-    """Those that are still in the inbox. One that was put off since its page was made stays put off."""
+    """Those that are still in the inbox. A question that could be answered is only ever closed by itself."""
     lock_and_catch_up(by, now)
-    return _finish(items_of(by).filter(public_id__in=public_ids, marks__tray__in=IN_THE_INBOX), now)
+    named = items_of(by).filter(public_id__in=public_ids, marks__tray__in=IN_THE_INBOX)
+    asking = [item.pk for item in named.filter(IS_QUESTION) if item.marks.question.state_at(now).takes_answer]
+    return _finish(named.exclude(pk__in=asking), now)
 
 
 def _finish(items: QuerySet[Item], now: datetime) -> list[Item]:
@@ -54,6 +56,8 @@ def put_off(*, by: Person, public_id: str, until: datetime, now: datetime) -> It
     """Hide it until then, when it asks for attention again."""
     lock_and_catch_up(by, now)
     item = _presented(item_of(by, public_id))
+    if (state := item.marks.question.state_at(now)).called_off:
+        raise Conflict("NOT_POSSIBLE", f"This item can't be put off. {state.words}")
     if not item.marks.can_be_put_off:
         raise Conflict("NOT_POSSIBLE", "This item can't be put off.")
     if until <= now:
@@ -67,10 +71,17 @@ def put_off(*, by: Person, public_id: str, until: datetime, now: datetime) -> It
 def give_reply(*, by: Person, public_id: str, reply: str, now: datetime) -> Item:
     """Answer the item's own source, which also makes it done. A reply gives no authority over beliefs."""
     lock_and_catch_up(by, now)
-    item = _presented(item_of(by, public_id))
-    if item.erased_at or item.marks.reply:
-        raise Conflict("NOT_POSSIBLE", "This item has been answered or erased, so nothing was sent.")
-    item.marks.reply, item.marks.done_at, item.marks.later_until = one_line(reply), now, None
+    item = item_of(by, public_id)
+    marks, state = item.marks, item.marks.question.state_at(now)
+    if not state.takes_answer:
+        raise Conflict("NOT_POSSIBLE", f"Your answer wasn't sent. {state.words}")
+    _presented(item)
+    if not reply.strip():
+        raise Refusal("INVALID_FIELD", "Write an answer first.", "reply")
+    if len(reply) > Marks.MAX_REPLY:
+        limit = f"It has {len(reply):,} characters, and the most is {Marks.MAX_REPLY:,}."
+        raise Refusal("INVALID_FIELD", f"Your answer wasn't sent. {limit}", "reply")
+    marks.reply, marks.replied_at, marks.done_at, marks.later_until = reply, now, now, None
     save_marks([item])
     return item
 
@@ -111,7 +122,10 @@ def reopen_item(*, by: Person, public_id: str, now: datetime) -> Item:
     judge.resolve(item)
     judge.time(item)
     marks = item.marks
-    marks.done_at = marks.later_until = marks.cleared_at = None
+    marks.done_at = marks.later_until = None
+    # Reopening a question doesn't make its source ask again.
+    if not item.is_question:
+        marks.cleared_at = marks.replaced_at = None
     marks.released_at = marks.released_at or (now if marks.held_by else None)
     revise([item], trigger=Decision.Trigger.REOPENED, by=by, now=now)
     return item

@@ -1,6 +1,6 @@
 """Human receipts. Only a page view may call this: no model's receipt or nudge stands in for one."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -10,6 +10,7 @@ from personal.models import Person
 from personal.rules.resolutions import Resolution
 from radar.models import Decision, HumanReceipt, Item, Marks
 from radar.queries.items import items
+from radar.rules.questions import Question
 from radar.services.decisions import quarantine_damaged, revise, save_marks
 from radar.services.events import lock_and_catch_up
 
@@ -30,17 +31,21 @@ class Shown:
         return self.resolution != Resolution.SOURCE
 
 
-@transaction.atomic
 def record_presentation(
     *, person: Person, shown: Sequence[Shown], page: HumanReceipt.Page, now: datetime
 ) -> bool:
     """Write the receipts for a page that is ready to send. False means: it is out of date, make it again."""
+    return _all_recorded(shown) or _record(person, shown, page, now)
+
+
+@transaction.atomic
+def _record(person: Person, shown: Sequence[Shown], page: HumanReceipt.Page, now: datetime) -> bool:
     lock_and_catch_up(person, now)
     current = items().in_bulk({each.item.pk for each in shown})
     if any(_state(each.item) != _state(current[each.item.pk]) for each in shown):
         return False
 
-    written = set(HumanReceipt.objects.filter(item__in=current).values_list("item_id", "digest"))
+    written = _receipts_of(current)
     receipts = {
         (each.item.pk, digest): HumanReceipt(
             person=person,
@@ -71,8 +76,20 @@ def record_presentation(
     return True
 
 
-def _state(item: Item) -> tuple[int, datetime | None]:
-    return item.decision.revision, item.erased_at
+def _all_recorded(shown: Sequence[Shown]) -> bool:
+    """A page that only shows again what was shown before has nothing to write, and needs no lock."""
+    if any(_is_news(each.item) for each in shown):
+        return False
+    written = _receipts_of({each.item.pk for each in shown})
+    return all((each.item.pk, each.item.digest_at(each.resolution)) in written for each in shown)
+
+
+def _receipts_of(pks: Collection[int]) -> set[tuple[int, str]]:
+    return set(HumanReceipt.objects.filter(item__in=pks).values_list("item_id", "digest"))
+
+
+def _state(item: Item) -> tuple[int, Question]:
+    return item.decision.revision, item.marks.question
 
 
 def _is_news(item: Item) -> bool:

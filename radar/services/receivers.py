@@ -12,9 +12,10 @@ from personal.rules.scopes import EVERYTHING
 from personal.services.revisions import write_revisions
 from radar.models import Decision, Schedule, Tray, Watch
 from radar.queries.context import lasting_facts
+from radar.queries.inbox import AT_HAND
 from radar.queries.items import in_trays
 from radar.services.context import changing_facts
-from radar.services.decisions import quarantine_damaged, withdraw
+from radar.services.decisions import call_off, quarantine_damaged
 from radar.services.events import end_boundaries, lock_and_catch_up
 
 
@@ -33,8 +34,8 @@ def follow_source(source: Source, by: Person, now: datetime, **signal: Any) -> N
         if not source.may(Permission.CONTEXT):
             lasting_facts(source.person, now).filter(source=source).update(until=now)
         if source.revoked_at:
-            sent = in_trays(source.person, Tray.WAITING, Tray.AVAILABLE, Tray.DUE).filter(source=source)
-            withdraw(sent, trigger=Decision.Trigger.PERMISSION_REVOKED, by=by, now=now)
+            sent = in_trays(source.person, *AT_HAND).filter(source=source)
+            call_off(list(sent), trigger=Decision.Trigger.PERMISSION_REVOKED, by=by, now=now)
 
 
 @receiver(signals.boundary_ended)

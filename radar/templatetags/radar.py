@@ -15,6 +15,7 @@ from radar.queries import watches
 from radar.queries.history import HELD_FOR
 from radar.rules.circumstances import Situation
 from radar.rules.qualification import qualify
+from radar.rules.questions import State
 from radar.rules.timing import Mode
 from radar.services.receipts import Shown
 
@@ -22,6 +23,13 @@ register = template.Library()
 register.filter(in_short)
 
 BRIDGES_LISTED = 25
+
+_CALLED_OFF = {
+    State.ERASED: "you erased it",
+    State.REVOKED: "you revoked its source",
+    State.REPLACED: "its source sent a newer item",
+    State.WITHDRAWN: "its source withdrew it",
+}
 
 
 @register.filter
@@ -49,6 +57,11 @@ def outcome_if_confirmed(bridge: Bridge) -> str:
 
 
 @register.filter
+def state_of(item: Item, situation: Situation) -> State:
+    return item.marks.question.state_at(situation.now)
+
+
+@register.filter
 def whereabouts(item: Item, situation: Situation) -> str:
     """Where an item stands, in a few words. A queued one is given the break as it now stands."""
     decision, marks = item.decision, item.marks
@@ -56,7 +69,7 @@ def whereabouts(item: Item, situation: Situation) -> str:
         return "its record is damaged"
     match marks.tray:
         case Tray.WAITING:
-            return _when_it_comes(item, situation)
+            return when_it_comes(item, situation)
         case Tray.LATER:
             return f"back at {when(marks.later_until)}"
         case Tray.AVAILABLE:
@@ -65,12 +78,14 @@ def whereabouts(item: Item, situation: Situation) -> str:
             return "missed, then done"
         case Tray.DONE if marks.reply:
             return "answered"
+        case Tray.WITHDRAWN if decision.status != Decision.Status.WITHDRAWN:
+            return _CALLED_OFF.get(state_of(item, situation), "no longer needed")
         case Tray.WITHDRAWN:
             return happened(decision.trigger).lower()
     return Tray(marks.tray).label.lower()
 
 
-def _when_it_comes(item: Item, situation: Situation) -> str:
+def when_it_comes(item: Item, situation: Situation) -> str:
     if item.decision.mode == Mode.DIGEST:
         return f"in the digest at {when(item.decision.deliver_after)}"
     if situation.next_break:

@@ -1,17 +1,21 @@
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from personal.models import Person, Source
 from personal.views.base import PersonRequest, page_of
-from radar.models import HumanReceipt, Item, Tray
+from radar.forms.items import PageOfListForm
+from radar.models import HumanReceipt, Tray
+from radar.queries import needs
 from radar.queries.context import situation_at
-from radar.queries.inbox import aside_of, missed_by, most_pressing, new_count, newest_in, tray_counts
+from radar.queries.inbox import aside_of, newest_in, tray_counts
 from radar.queries.status import status_of
 from radar.queries.strip import strip_of
 from radar.rules.circumstances import Situation
@@ -20,53 +24,88 @@ from radar.rules.timing import Mode
 from radar.services.receipts import Shown
 from radar.views.presenting import Presentation, presents, up_to_date
 
-CARDS = 20
 # Withheld items pile up for years. History reaches the older ones.
 WITHHELD_LISTED = 1000
 
 
+@dataclass(frozen=True)
 class Section:
-    """Cards under one heading: those that stand alone, then the digest's where a source has several."""
+    """One page of one of the inbox's lists."""
 
-    def __init__(self, items: Iterable[Item]) -> None:
-        self.cards = [Shown(item, item.decision.resolution) for item in items]
-        # A damaged item's card holds no text.
-        self.shown = [card for card in self.cards if card.item.decision.intact]
-        by_source: dict[Source, list[Shown]] = defaultdict(list)
-        for card in self.shown:
-            if card.item.decision.mode == Mode.DIGEST and card.item.marks.tray != Tray.MISSED:
-                by_source[card.item.source].append(card)
-        self.digest = [(source, cards) for source, cards in by_source.items() if len(cards) > 1]
-        grouped = {card for _, cards in self.digest for card in cards}
-        self.alone = [card for card in self.cards if card not in grouped]
+    which: needs.InboxList
+    tally: needs.Tally
+    cards: list[Shown]
+    more: bool
+    floods: list[int]
 
-    def __len__(self) -> int:
-        return len(self.cards)
+    @property
+    def runs(self) -> list[tuple[Source | None, list[Shown]]]:
+        """The cards in order. A run that has a source can be finished with one press."""
+        runs = [(source, list(cards)) for source, cards in groupby(self.cards, self._finished_with)]
+        return [(source if len(cards) > 1 else None, cards) for source, cards in runs]
+
+    @property
+    def next_url(self) -> str:
+        query = {"list": self.which.name, "after": self.cards[-1].item.public_id}
+        if self.floods:
+            query["floods"] = "-".join(map(str, self.floods))
+        return reverse("inbox", query=query)
+
+    def _finished_with(self, card: Shown) -> Source | None:
+        item = card.item
+        from_digest = self.which in (needs.DUE_SOON, needs.TO_READ) and item.decision.mode == Mode.DIGEST
+        return (
+            item.source if (from_digest or self.which is needs.CALLED_OFF) and item.decision.intact else None
+        )
 
 
 @presents(HumanReceipt.Page.INBOX)
 def inbox(request: PersonRequest, now: datetime) -> Presentation:
+    """The start of every list, or with `?list=` one page of one."""
     person = request.user
     counts, situation = tray_counts(person), situation_at(person, now)
-    page = page_of(request, newest_in(person, Tray.SHOWN) if counts[Tray.SHOWN] else [], CARDS)
-    sections = {
-        "due": Section(most_pressing(person)[:CARDS] if counts[Tray.DUE] else []),
-        "missed": Section(missed_by(person)[:CARDS] if counts[Tray.MISSED] else []),
-        "earlier": Section(page),
-    }
-    shown = [card for section in sections.values() for card in section.shown]
+    tallies, only = needs.tallies(person, now), needs.LISTS.get(request.GET.get("list", ""))
+    start = PageOfListForm(request.GET)
+    if not start.is_valid():
+        raise Http404
+    on_page = (
+        {only: tallies[only]} if only else {each: tally for each, tally in tallies.items() if tally.count}
+    )
+    sections = _sections(person, on_page, now, **(start.cleaned_data if only else {}))
+    # A damaged item's card holds no text.
+    shown = [card for section in sections for card in section.cards if card.item.decision.intact]
+    new = sum(tally.new for tally in tallies.values())
     context = {
-        **sections,
         **_today(person, situation),
-        "page": page,
+        "sections": sections,
+        "only": only,
+        "in_all": sum(tally.count for tally in tallies.values()),
         "counts": counts,
-        "still_due": max(counts[Tray.DUE] - CARDS, 0),
-        "new_count": new_count(person) - sum(card.item.marks.asking_since is not None for card in shown),
+        "new_count": new - sum(card.item.marks.asking_since is not None for card in shown),
         "moments": moments(situation),
         "aside": aside_of(person, counts, now),
-        "nothing_yet": not shown and not person.items.exists(),
+        "nothing_yet": not sections and not person.items.exists(),
     }
     return render(request, "radar/inbox.html", context), shown
+
+
+def _sections(
+    person: Person,
+    tallies: dict[needs.InboxList, needs.Tally],
+    now: datetime,
+    after: str = "",
+    floods: Sequence[int] = (),
+) -> list[Section]:
+    last = {which: list(floods) if after else tally.floods for which, tally in tallies.items()}
+    pages = {
+        which: needs.page_of_list(person, which, now, after=after, floods=last[which]) for which in tallies
+    }
+    items = needs.items_for_cards([pk for pks, _ in pages.values() for pk in pks])
+    cards = {pk: Shown(item, item.decision.resolution) for pk, item in items.items()}
+    return [
+        Section(which, tallies[which], [cards[pk] for pk in pks], more, last[which])
+        for which, (pks, more) in pages.items()
+    ]
 
 
 @require_safe

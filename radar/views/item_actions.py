@@ -10,25 +10,32 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
-from personal.rules.refusal import NotFound
+from personal.rules.refusal import NotFound, Refusal
 from personal.templatetags.words import when
 from personal.views.base import PersonRequest, back, cleaned, is_htmx
 from radar.forms.items import ItemsForm, LaterForm, ReplyForm
-from radar.models import Item
+from radar.models import Item, Marks
 from radar.queries.context import situation_at
 from radar.queries.items import item_of, items_of
 from radar.rules.later import read_moment
+from radar.rules.questions import State
 from radar.services import marks
 from radar.views.inbox import aside_context
+
+# How much of an answer its confirmation repeats.
+QUOTED = 80
 
 
 @require_POST
 def done(request: PersonRequest, public_id: str) -> HttpResponse:
     item_of(request.user, public_id)
-    items = marks.mark_done(by=request.user, public_ids=[public_id], now=timezone.now())
-    return _settled(request, "Done.", items)
+    now = timezone.now()
+    [item] = marks.mark_done(by=request.user, public_ids=[public_id], now=now)
+    unanswered = item.is_question and item.marks.question.state_at(now) is State.DISMISSED
+    return _settled(request, "Closed without an answer." if unanswered else "Done.", [item])
 
 
 @require_POST
@@ -50,12 +57,25 @@ def later(request: PersonRequest, public_id: str) -> HttpResponse:
 
 @require_POST
 def reply(request: PersonRequest, public_id: str) -> HttpResponse:
-    item = item_of(request.user, public_id)
-    marks.give_reply(
-        by=request.user, public_id=public_id, **cleaned(ReplyForm(request.POST)), now=timezone.now()
-    )
+    item, answer = item_of(request.user, public_id), cleaned(ReplyForm(request.POST))["reply"]
+    try:
+        item = marks.give_reply(by=request.user, public_id=public_id, reply=answer, now=timezone.now())
+    except Refusal as refusal:
+        if is_htmx(request) or len(answer) <= Marks.MAX_REPLY:
+            raise
+        # The page that it was typed on has gone, so give it back to be shortened.
+        context = {"item": item, "answer": answer, "refusal": refusal.detail}
+        return render(request, "radar/answer_too_long.html", context)
     # The source may read it at once, so there is no taking it back.
-    return _settled(request, f"Your answer is ready for {item.source.name} to read.", [])
+    return _settled(request, _confirmation(item), [])
+
+
+def _confirmation(item: Item) -> str:
+    source = item.source.name
+    answered = f"You answered “{Truncator(item.marks.reply).chars(QUOTED)}” to “{item.label}”."
+    if item.marks.reply_is_late:
+        return f"{answered} It is late: the deadline was {when(item.acts_by)}, so {source} may have moved on."
+    return f"{answered} Your answer is ready for {source} to read."
 
 
 @require_POST

@@ -23,6 +23,7 @@ from radar.rules.units import split_by_units
 from radar.services import bridges, erasure, marks
 from radar.services.receipts import Shown
 from radar.views.presenting import Presentation, presents
+from radar.views.why_now import why_now
 
 RECEIPTS_LISTED = 10
 
@@ -38,6 +39,7 @@ def item_page(request: PersonRequest, now: datetime, public_id: str) -> Presenta
         "new_count": new_count(request.user) - (item.marks.asking_since is not None),
         "pieces": split_by_units(item.text, item.quoted_units()) if item.units or item.renderings else None,
         "situation": situation,
+        "why_now": why_now(item, situation),
         "moments": moments(situation),
         "revisions": revisions,
         "damage": faults_of(item.decision, revisions),

@@ -87,7 +87,8 @@ def test_the_keys(page, installed, agent):
     expect(card(page, "Second")).to_be_focused()
 
     card(page, "Second").get_by_text("Answer", exact=True).click()
-    card(page, "Second").get_by_label("Your answer").press_sequentially("jek?\n")
+    card(page, "Second").get_by_label("Your answer").press_sequentially("jek?")
+    page.keyboard.press("Control+Enter")
     expect(card(page, "Third")).to_be_focused()
     assert agent.reads("Second")["reply"] == "jek?"
 

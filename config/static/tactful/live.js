@@ -22,36 +22,72 @@ document.addEventListener("visibilitychange", () => document.hidden || announce(
 
 // Acts in place
 
-let acted = null;
+// Each act on a card, oldest first. Answers may arrive in another order, so `u` waits for the one that it undoes.
+const acts = [];
 
-document.addEventListener("htmx:beforeRequest", ({ detail, target }) => {
+document.addEventListener("htmx:beforeSend", ({ detail, target }) => {
   if (detail.requestConfig.verb !== "post") return;
   one("#notice").replaceChildren();
   // Undo's line stands just before the card that it hides.
-  acted = target.closest(".settled")?.nextElementSibling ?? target.closest("[data-item], .digest");
-  target.closest("details.menu")?.removeAttribute("open");
+  const line = target.closest(".settled");
+  const card = line?.nextElementSibling ?? target.closest("[data-item], .digest");
+  // A typed answer stays in view, in case it is refused.
+  target.closest("details.menu:not(.answer)")?.removeAttribute("open");
+  if (!card) return;
+  const ended = new Promise((resolve) => detail.xhr.addEventListener("loadend", resolve));
+  if (!line) acts.push(ended.then(() => lineOver(card)));
+  const focused = document.activeElement;
+  ended.then(() => [focused, document.body].includes(document.activeElement) && focusAfter(card));
 });
+
+const lineOver = (card) => (card.previousElementSibling?.matches(".settled") ? card.previousElementSibling : null);
+
+function focusAfter(card) {
+  const line = lineOver(card);
+  if (line) (neighbour(line, 1) ?? line).focus({ preventScroll: !byKey });
+  else (one("[data-item]", card) ?? card).focus({ preventScroll: true });
+}
+
+async function undoLast() {
+  if (!acts.length) return one(".messages [data-undo]")?.click();
+  const line = await acts.at(-1);
+  // An answer can't be undone, and reaching past it would bring back something that wasn't meant.
+  if (line?.isConnected && !one("[data-undo]", line)) return;
+  const undone = await acts.pop();
+  if (undone?.isConnected) one("[data-undo]", undone)?.click();
+  else if (acts.length) undoLast();
+}
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   // Keeping up must not close a menu or the day in words, or take a link away, under the person's hand.
   const inUse = { today: "details[open]", aside: "a:focus, a:hover" }[detail.target.id];
   if (detail.requestConfig.verb === "get" && inUse && one(inUse, detail.target)) detail.shouldSwap = false;
+  heights.set(detail.target, detail.target.getBoundingClientRect().height);
 });
-
-let lastLine = null;
 
 document.addEventListener("htmx:afterSwap", showCount);
 
-document.addEventListener("htmx:afterOnLoad", ({ detail }) => {
-  if (!acted || detail.requestConfig.verb !== "post") return;
-  if (acted.offsetParent) {
-    (one("[data-item]", acted) ?? acted).focus({ preventScroll: true });
-  } else {
-    lastLine = acted.previousElementSibling;
-    (neighbour(lastLine, 1) ?? lastLine).focus({ preventScroll: !byKey });
-  }
-  acted = null;
+// Nothing that can't be undone may move under a finger.
+
+// A line is as tall as the card that it hides, so the next card stays where it was.
+const heights = new WeakMap();
+
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.matches(".settled")) target.style.minHeight = `${heights.get(target.nextElementSibling)}px`;
 });
+
+// The stylesheet makes an answer's button ignore taps just after it appears. It does so again when the page
+// changes shape, or a menu that covered it closes.
+function ignoreTapsBriefly() {
+  for (const animation of document.getAnimations()) {
+    if (animation.animationName === "ignore-taps") animation.currentTime = 0;
+  }
+}
+
+new ResizeObserver(ignoreTapsBriefly).observe(one("#cards") ?? one("main"));
+document.addEventListener("toggle", ignoreTapsBriefly, { capture: true });
+document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "today" && ignoreTapsBriefly());
+one("#notice").addEventListener("click", ignoreTapsBriefly);
 
 function warn(words) {
   const note = Object.assign(document.createElement("p"), { className: "note bad", textContent: words });
@@ -86,6 +122,8 @@ function neighbour(from, step) {
 function move(step) {
   const item = neighbour(document.activeElement, step);
   if (!item) return;
+  // A menu that was left open would take the focus back to its own card when it closed.
+  for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = false;
   item.tabIndex = -1;
   item.focus({ preventScroll: true });
   item.scrollIntoView({ block: item.offsetHeight > innerHeight ? "start" : "nearest" });
@@ -104,7 +142,7 @@ const KEYS = {
     inChosen("[data-later]")?.setAttribute("open", "");
     inChosen("[data-later] button")?.focus();
   },
-  u: () => (lastLine?.isConnected ? one("[data-undo]", lastLine) : visible("[data-undo]").at(-1))?.click(),
+  u: undoLast,
   i: () => one("[data-key='i']").click(),
   "/": () => (one("[type=search]") ? one("[type=search]").focus() : one("[data-key='/']").click()),
   "?": () => one("#keys").togglePopover(),
@@ -119,6 +157,8 @@ one("#show-keys").hidden = false;
 document.addEventListener("pointerdown", () => (byKey = false));
 document.addEventListener("keydown", (event) => {
   byKey = true;
+  const sends = event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea[name=reply]");
+  if (sends) event.target.form.requestSubmit();
   const typing = event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
   if (typing || event.ctrlKey || event.metaKey || event.altKey || !keysOn.checked || !KEYS[event.key]) return;
   event.preventDefault();

@@ -15,8 +15,8 @@ document.addEventListener("click", (event) => {
 document.addEventListener("keydown", (event) => {
   const menu = document.querySelector("details.menu[open]");
   if (event.key !== "Escape" || !menu) return;
+  if (menu.contains(document.activeElement)) menu.querySelector("summary").focus();
   menu.open = false;
-  menu.querySelector("summary").focus();
 });
 
 // A token or a recipe is there to be pasted. The clipboard is open only over HTTPS, or on this machine.

@@ -63,7 +63,7 @@ def test_withdrawing_a_delivered_item_only_marks_it(agent, pages):
     for _ in range(2):
         after = agent.post(f"items/{item['id']}/withdraw/").json()
         assert (after["revision"], after["status"], after["cleared"]) == (2, "DELIVERED", True)
-    assert "cleared by its source" in pages.text("/inbox/")
+    assert "Its source withdrew it." in pages.text("/inbox/")
 
 
 def test_only_its_own_source_withdraws_an_item(agent, monitor):

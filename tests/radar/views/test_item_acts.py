@@ -13,11 +13,11 @@ def shown(agent, pages):
 
 
 def test_done_is_a_mark_and_not_a_revision(agent, pages, shown):
-    assert "Shown earlier, not done" in pages.text("/inbox/")
+    assert "May I deploy?" in pages.text("/inbox/")
     pages.act(f"/items/{shown['id']}/done/")
     after = agent.read(shown)
     assert (after["done"], after["revision"], after["noticed"]) == (True, 2, "unknown")
-    assert "Shown earlier, not done" not in pages.text("/inbox/")
+    assert "May I deploy?" not in pages.text("/inbox/")
 
 
 def test_nothing_is_done_or_answered_before_it_was_shown(agent, pages):

@@ -1,0 +1,120 @@
+"""What needs the person, as the inbox lists it.
+
+No list's order depends on what a page has shown, and a page starts after an item instead of at an offset. So
+a reload moves nothing, and finishing items never makes the next page skip others.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from django.db.models import Case, Count, Q, QuerySet, Value, When
+from django.db.models.functions import Coalesce
+
+from personal.models import Person
+from radar.models import Item
+from radar.models.items import IS_QUESTION
+from radar.models.marks import IN_THE_INBOX
+from radar.queries.items import items
+
+SOON = timedelta(days=1)
+# Of items that fell due together, those of a source with more than this many in the list come last.
+FLOOD = 10
+
+_NO_DEADLINE = datetime(9000, 1, 1, tzinfo=UTC)
+_NEAREST_FIRST = ("deadline", "pk")
+
+
+@dataclass(frozen=True)
+class InboxList:
+    name: str
+    title: str
+    page_size: int
+    order: tuple[str, ...]
+
+
+QUESTIONS = InboxList("questions", "Questions", 20, _NEAREST_FIRST)
+DUE_SOON = InboxList("soon", "Due soon", 20, _NEAREST_FIRST)
+TO_READ = InboxList("read", "To read", 20, ("-came_at", "in_flood", "source_id", "pk"))
+OVERDUE = InboxList("overdue", "Past their deadline", 10, ("-deadline", "pk"))
+CALLED_OFF = InboxList("called-off", "No longer needed", 5, ("source_id", "-pk"))
+LISTS = {each.name: each for each in (QUESTIONS, DUE_SOON, TO_READ, OVERDUE, CALLED_OFF)}
+
+
+@dataclass
+class Tally:
+    """How much a list holds."""
+
+    by_source: Counter[int] = field(default_factory=Counter)
+    new: int = 0
+
+    @property
+    def count(self) -> int:
+        return self.by_source.total()
+
+    @property
+    def floods(self) -> list[int]:
+        return [source for source, count in self.by_source.items() if count > FLOOD]
+
+
+def tallies(person: Person, now: datetime) -> dict[InboxList, Tally]:
+    """Every list, in the order of the page."""
+    found = {each: Tally() for each in LISTS.values()}
+    rows = _listed(person, now).values_list("listed_in", "source_id")
+    for name, source, count, new in rows.annotate(Count("pk"), Count("marks__asking_since")):
+        found[LISTS[name]].by_source[source] = count
+        found[LISTS[name]].new += new
+    return found
+
+
+def page_of_list(
+    person: Person, which: InboxList, now: datetime, *, after: str = "", floods: Collection[int] = ()
+) -> tuple[list[int], bool]:
+    """The primary keys on one page, and whether more follow. No text is read in order to sort."""
+    keys = {
+        "deadline": Coalesce("acts_by", Value(_NO_DEADLINE)),
+        "came_at": Coalesce("marks__surfaced_at", "marks__due_at", "marks__presented_at", "received_at"),
+        "in_flood": Case(When(source__in=floods, then=1), default=0),
+    }
+    rows = _listed(person, now).filter(listed_in=which.name).alias(**keys)
+    if after:
+        # The item itself has often left the inbox by now, but it keeps its place in the order.
+        last = person.items.filter(public_id=after).annotate(**keys)
+        if place := last.values_list(*(key.lstrip("-") for key in which.order)).first():
+            rows = rows.filter(_following(which.order, place))
+    found = list(rows.order_by(*which.order).values_list("pk", flat=True)[: which.page_size + 1])
+    return found[: which.page_size], len(found) > which.page_size
+
+
+def items_for_cards(pks: Collection[int]) -> dict[int, Item]:
+    return items().select_related("source__feed").in_bulk(pks)
+
+
+def _listed(person: Person, now: datetime) -> QuerySet[Item]:
+    """The items in the inbox, each with the name of its list."""
+    called_off = (
+        Q(marks__cleared_at__isnull=False)
+        | Q(marks__replaced_at__isnull=False)
+        | Q(source__revoked_at__isnull=False)
+        | Q(valid_until__lte=now)
+    )
+    listed_in = Case(
+        When(called_off, then=Value(CALLED_OFF.name)),
+        When(acts_by__lte=now, then=Value(OVERDUE.name)),
+        When(IS_QUESTION & Q(marks__reply=""), then=Value(QUESTIONS.name)),
+        When(acts_by__lte=now + SOON, then=Value(DUE_SOON.name)),
+        default=Value(TO_READ.name),
+    )
+    return Item.objects.filter(marks__person=person, marks__tray__in=IN_THE_INBOX).annotate(
+        listed_in=listed_in
+    )
+
+
+def _following(order: Sequence[str], place: Sequence[object]) -> Q:
+    following, tied = Q(), Q()
+    for key, value in zip(order, place, strict=True):
+        name = key.lstrip("-")
+        following |= tied & Q((f"{name}__{'lt' if key.startswith('-') else 'gt'}", value))
+        tied &= Q((name, value))
+    return following

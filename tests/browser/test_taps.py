@@ -1,0 +1,126 @@
+"""A tap or a key does what it seems to, however quickly the next one follows."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import sign_in, watched_page
+from tests.browser.test_inbox import Agent, card
+from tests.server import installation
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+YES_OR_NO = {"choices": ["Yes", "No"]}
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    with installation(tmp_path_factory.mktemp("taps")) as tactful:
+        tactful.add_person()
+        tactful.agent = tactful.add_source("agent")
+        yield tactful.start()
+
+
+@pytest.fixture
+def agent(installed):
+    """What it sent is withdrawn afterwards, which puts it below the next test's cards."""
+    agent = Agent(installed.agent)
+    yield agent
+    for public_id in agent.sent.values():
+        installed.agent.post(f"items/{public_id}/withdraw/")
+
+
+def double_tap(page, button):
+    button.tap(trial=True)
+    box = button.bounding_box()
+    for _ in range(2):
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.wait_for_timeout(250)
+
+
+def top_of(element):
+    return element.evaluate("element => Math.round(element.getBoundingClientRect().top + scrollY)")
+
+
+def test_a_double_tap_answers_one_question_and_moves_no_other(browser, installed, agent):
+    agent.send("Push?", "Drop the table?", **YES_OR_NO)
+    with watched_page(browser, **PHONE) as page:
+        sign_in(page, installed, then="/inbox/")
+        before = top_of(card(page, "Drop the table?"))
+        double_tap(page, card(page, "Push?").get_by_role("button", name="Yes"))
+        expect(page.get_by_text("You answered “Yes” to “Push?”.")).to_be_visible()
+        assert top_of(card(page, "Drop the table?")) == before
+    assert [agent.reads(title)["reply"] for title in agent.sent] == ["Yes", None]
+
+
+def test_an_answer_that_has_just_appeared_ignores_taps(page, installed, agent):
+    """After a page loads, after Undo, and after a menu that covered it closes."""
+    agent.send("Merge?", "Release?", **YES_OR_NO)
+    page.add_init_script("""
+        window.tappable = () => getComputedStyle(document.querySelector(".choice")).pointerEvents !== "none";
+        window.seen = [];
+        for (const event of ["DOMContentLoaded", "toggle", "htmx:afterSettle"]) {
+            document.addEventListener(event, () => requestAnimationFrame(() => seen.push(tappable())), true);
+        }""")
+    sign_in(page, installed, then="/inbox/")
+    merge = card(page, "Merge?")
+
+    def ignores_taps_for_a_moment():
+        page.wait_for_function("() => seen.length && tappable()")
+        return not any(page.evaluate("seen.splice(0)"))
+
+    assert ignores_taps_for_a_moment()
+    for _ in range(2):
+        merge.get_by_text("Later", exact=True).click()
+        assert ignores_taps_for_a_moment()
+    merge.get_by_role("button", name="Close without answering").click()
+    page.get_by_role("button", name="Undo").click(trial=True)
+    page.evaluate("seen.splice(0)")
+    page.get_by_role("button", name="Undo").click()
+    assert ignores_taps_for_a_moment()
+
+
+def test_a_long_answer_is_refused_whole_and_then_sent_as_typed(page, installed, agent):
+    agent.send("Deploy?", **YES_OR_NO)
+    sign_in(page, installed, then="/inbox/")
+    asked, typed = card(page, "Deploy?"), "\n  Build it.\n\n" + "x" * 2000 + "  BUT DO NOT DEPLOY"
+    asked.get_by_text("Answer in your own words").click()
+    asked.get_by_label("Your answer").focus()
+    page.keyboard.insert_text("x" * 10_001)
+    asked.get_by_role("button", name="Send").click()
+    expect(page.get_by_role("alert")).to_contain_text("the most is 10,000")
+    expect(asked.get_by_label("Your answer")).to_be_visible()
+    expect(asked.get_by_label("Your answer")).to_have_value("x" * 10_001)
+
+    asked.get_by_label("Your answer").fill(typed)
+    asked.get_by_role("button", name="Send").click()
+    expect(asked).to_be_hidden()
+    assert agent.reads("Deploy?")["reply"] == typed
+
+
+def test_u_undoes_the_last_act_though_its_answer_is_slow(page, installed, agent):
+    agent.send("Alpha", "Bravo", "Charlie")
+    sign_in(page, installed, then="/inbox/")
+    card(page, "Alpha").get_by_role("button", name="Done").click()
+    expect(card(page, "Alpha")).to_be_hidden()
+    held = []
+    page.route("**/done/", lambda route: held.append(route))
+    for title in ("Bravo", "Charlie"):
+        card(page, title).get_by_role("button", name="Done").click()
+    page.keyboard.press("u")
+    with page.expect_response("**/undo/"):
+        for route in reversed(held):
+            route.continue_()
+    expect(card(page, "Bravo")).to_be_hidden()
+    assert [agent.reads(title)["done"] for title in agent.sent] == [True, True, False]
+
+    page.keyboard.press("u")
+    expect(card(page, "Bravo")).to_be_visible()
+    expect(card(page, "Alpha")).to_be_hidden()
+
+
+def test_a_menu_that_was_left_open_doesnt_take_the_focus_back(page, installed, agent):
+    agent.send("Delta", "Echo", "Foxtrot")
+    sign_in(page, installed, then="/inbox/")
+    for key in ("j", "l", "j", "j", "Escape", "e"):
+        page.keyboard.press(key)
+    expect(card(page, "Foxtrot")).to_be_hidden()
+    assert [agent.reads(title)["done"] for title in agent.sent] == [False, False, True]
