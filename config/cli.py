@@ -1,44 +1,38 @@
-"""`tactful X` is `manage.py X`. Django's own commands pass through."""
+"""`tactful X` is `manage.py X`. Django's own commands pass through.
+
+Imports wait until they are needed, since a hook runs this at every step of an agent's work.
+"""
 
 import os
 import sys
-from importlib.metadata import version
 
-from django.core.management import BaseCommand, ManagementUtility, get_commands
-
-from config import demo
-
-_APPS = ("config", "personal", "radar")
-# Django's commands that use the database without declaring `requires_migrations_checks`.
-_USE_THE_DATABASE = ("axes_", "clearsessions", "dumpdata", "loaddata", "shell")
-
-
-class Utility(ManagementUtility):
-    def fetch_command(self, subcommand: str) -> BaseCommand:
-        """Where Django would warn of unapplied migrations, apply them."""
-        from config.database import prepare_database
-
-        command: BaseCommand = super().fetch_command(subcommand)
-        command.requires_migrations_checks |= subcommand.startswith(_USE_THE_DATABASE)
-        command.check_migrations = prepare_database  # type: ignore[method-assign]
-        return command
-
-    def main_help_text(self, commands_only: bool = False) -> str:
-        """Tactful's own commands, each with what it does."""
-        if commands_only or self.settings_exception:
-            return super().main_help_text(commands_only)
-        own = sorted(name for name, app in get_commands().items() if app in _APPS)
-        lines = [f"  {name:<10}{self.fetch_command(name).help}" for name in own]
-        rest = (
-            "`tactful help COMMAND` gives a command's options, and `tactful help --commands` adds Django's."
-        )
-        return "\n".join(["usage: tactful COMMAND", "", *lines, "", rest])
+from config import client
 
 
 def main() -> None:
-    if sys.argv[1:] in (["--version"], ["version"]):
-        sys.stdout.write(f"{version('tactful')}\n")
-        return
+    match sys.argv[1:]:
+        case ["--version" | "version"]:
+            from importlib.metadata import version
+
+            sys.stdout.write(f"{version('tactful')}\n")
+        case ["help", command] if command in client.COMMANDS:
+            _run_client(command, ["--help"])
+        case [command, *arguments] if command in client.COMMANDS:
+            _run_client(command, arguments)
+        case _:
+            _run_django()
+
+
+def _run_client(command: str, arguments: list[str]) -> None:
+    from config.client.main import main
+
+    sys.exit(main(command, arguments))
+
+
+def _run_django() -> None:
+    from config import demo
+    from config.management.utility import Utility
+
     # The database, its log and any backup hold a person's private records.
     os.umask(0o077)
     if sys.argv[1:2] == ["demo"]:

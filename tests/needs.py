@@ -30,3 +30,9 @@ def program(*names):
         if found := shutil.which(name, path=path):
             return found
     return lacking(f"the program {names[0]}")
+
+
+def agent_host(name):
+    """A coding agent at the version that the tests pin, and never the developer's own on PATH."""
+    path = ROOT / ".tools" / "hosts" / "node_modules" / ".bin" / name
+    return str(path) if path.exists() else lacking(f"{name} in .tools/hosts, which .ci/install-hosts fills")

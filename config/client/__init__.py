@@ -1,0 +1,10 @@
+"""Commands for the sender's machine. They speak HTTP only, and load no Django, since hooks run them often."""
+
+COMMANDS = {
+    "ask": "Ask a question, wait, and print the answer.",
+    "connect": "Add Tactful's hooks and MCP server to a coding agent's settings.",
+    "hook": "Handle one event of a coding agent. `connect` sets this up.",
+    "rules": "Print what an agent may assume here, or keep it in a file.",
+    "run": "Run a command, and send how it ended.",
+    "send": "Send an item, and say when it will surface.",
+}

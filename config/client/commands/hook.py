@@ -1,0 +1,26 @@
+import json
+import sys
+from argparse import Namespace
+
+from config.client.faults import Fault, Interrupted, warn
+from config.client.files import parse_object
+from config.client.hooks.events import read_event
+from config.client.hooks.moments import Hook
+from config.client.hosts import HOSTS
+
+
+def main(options: Namespace) -> int:
+    """Always 0, since a host takes some other statuses as a decision."""
+    try:
+        if options.host not in HOSTS:
+            raise Fault(f"Name the host: {', '.join(HOSTS)}.")
+        event = read_event(HOSTS[options.host], parse_object(sys.stdin.buffer.read(), "The event"))
+        if event and (reply := Hook(event).reply()):
+            print(json.dumps(reply))
+    except Fault as fault:
+        warn(fault)
+    except Interrupted:
+        pass
+    except Exception as error:
+        warn(f"The hook decided nothing, since an event or a reply wasn't as expected: {error!r}")
+    return 0

@@ -1,0 +1,135 @@
+"""Stands in for a command: whatever happens to the report, the caller gets its output and its status."""
+
+import os
+import re
+import selectors
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from argparse import Namespace
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from types import FrameType
+
+from config.client.api import MAX_TITLE, Api
+from config.client.connections import find_connection
+from config.client.faults import Fault, raise_on_signals, warn
+from config.client.project import project_scope
+
+LAST_LINES = 20
+LAST_BYTES = 8000
+LONGEST_COMMAND = 2000
+FROM_THE_KEYBOARD = (signal.SIGINT, signal.SIGQUIT)
+FORWARDED = (*FROM_THE_KEYBOARD, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2)
+
+
+def main(options: Namespace) -> int:
+    command = options.command[1:] if options.command[:1] == ["--"] else options.command
+    if not command:
+        raise Fault("Give a command, as in `tactful run -- make test`.")
+    started = time.monotonic()
+    status, output = _run(command)
+    try:
+        _report(options, command, status, output, time.monotonic() - started)
+    except Fault as fault:
+        warn(f"The result wasn't sent. {fault}")
+    if status < 0:
+        # A shell stops its loop only for a command that died of the signal, and not for its exit status.
+        with suppress(OSError):
+            signal.signal(-status, signal.SIG_DFL)
+        signal.raise_signal(-status)
+    return status
+
+
+def _run(command: list[str]) -> tuple[int, bytes]:
+    """Its status, negative for a signal, and the end of its output."""
+    try:
+        child = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, close_fds=False)
+    except OSError as error:
+        message = f"Can't run {command[0]}: {error.strerror}."
+        warn(message)
+        return 127 if isinstance(error, FileNotFoundError) else 126, os.fsencode(message)
+
+    def forward(number: int, frame: FrameType | None) -> None:
+        # The terminal has sent Ctrl-C to the child too, and many programs take a second one as "abort".
+        if not (number in FROM_THE_KEYBOARD and _in_the_foreground()):
+            child.send_signal(number)
+
+    for number in FORWARDED:
+        signal.signal(number, forward)
+    with child:
+        output = _relay(child)
+    raise_on_signals()
+    return child.returncode, output
+
+
+def _in_the_foreground() -> bool:
+    try:
+        with open("/dev/tty", "rb", buffering=0) as terminal:
+            return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
+    except OSError:
+        return False
+
+
+def _relay(child: "subprocess.Popen[bytes]") -> bytes:
+    output = b""
+    with selectors.DefaultSelector() as selector:
+        for pipe, stream in ((child.stdout, sys.stdout), (child.stderr, sys.stderr)):
+            assert pipe
+            selector.register(pipe, selectors.EVENT_READ, (pipe, stream.fileno()))
+        while selector.get_map():
+            ended = child.poll() is not None
+            ready = selector.select(0 if ended else 0.2)
+            # Something that the command left running may hold the pipes open for good.
+            if ended and not ready:
+                break
+            for key, _ in ready:
+                pipe, destination = key.data
+                chunk = os.read(key.fd, 65536)
+                output = (output + chunk)[-LAST_BYTES:]
+                if not chunk or not _write(destination, chunk):
+                    selector.unregister(pipe)
+                    pipe.close()
+    return output
+
+
+def _write(destination: int, chunk: bytes) -> bool:
+    """False once the reader has gone, as `head` does."""
+    try:
+        while chunk:
+            chunk = chunk[os.write(destination, chunk) :]
+    except OSError:
+        return False
+    return True
+
+
+def _report(options: Namespace, command: list[str], status: int, output: bytes, seconds: float) -> None:
+    if status < 0:
+        result = f"Stopped by signal {-status}"
+    else:
+        result = f"Failed with status {status}" if status else "Finished"
+    typed = os.fsencode(shlex.join(command)).decode(errors="replace")
+    taken = f"{seconds:.1f} s" if seconds < 60 else str(timedelta(seconds=round(seconds)))
+    api = Api(find_connection(), timeout=10)
+    api.post(
+        "items/",
+        title=_cut(f"{result}: {options.title or typed}", MAX_TITLE),
+        text=f"$ {_cut(typed, LONGEST_COMMAND)}\n{result} after {taken}.\n\n{_last_lines(output)}".rstrip(),
+        format="plain",
+        scope=options.scope or project_scope(api, Path()),
+        skip_digest=True,
+    )
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def _last_lines(output: bytes) -> str:
+    """As a terminal would leave them: without colour codes, and with a progress bar's last state only."""
+    text = re.sub(r"\x1b\[[0-?]*[ -/]*[@-~]|\x00", "", output.decode(errors="replace"))
+    lines = text.rstrip().split("\n")[-LAST_LINES:]
+    return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)

@@ -1,0 +1,64 @@
+"""Which server to call, and with which tokens: from options, the environment, or what `connect` saved."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from config.client.faults import Fault
+from config.client.files import parse_object, read_text, user_folder
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+
+
+class Connection(NamedTuple):
+    url: str
+    token: str
+    host_token: str = ""
+
+
+def saved_path() -> Path:
+    return user_folder("XDG_CONFIG_HOME", ".config") / "tactful" / "connections.json"
+
+
+def saved_connections() -> dict[str, Connection]:
+    """By host, in the order that they were first connected. Each may be a source of its own."""
+    path = saved_path()
+    saved = parse_object(read_text(path).strip() or "{}", path)
+    try:
+        return {
+            host: Connection(each["url"], each["token"], each["host_token"]) for host, each in saved.items()
+        }
+    except (KeyError, TypeError):
+        raise Fault(f"{path} isn't as `tactful connect` wrote it. Delete it and connect again.") from None
+
+
+def find_connection(host: str = "", *, url: str = "", token: str = "", host_token: str = "") -> Connection:
+    url = url or os.environ.get("TACTFUL_URL", "")
+    url = url and _clean_url(url)
+    token = token or os.environ.get("TACTFUL_TOKEN", "")
+    host_token = host_token or os.environ.get("TACTFUL_HOST_TOKEN", "")
+    # A saved token goes only to the server that it was saved for.
+    saved = {name: each for name, each in saved_connections().items() if url in ("", each.url)}
+    fallback = saved.get(host) or next(iter(saved.values()), Connection(DEFAULT_URL, ""))
+    token, host_token = (token or fallback.token).strip(), (host_token or fallback.host_token).strip()
+    if not token:
+        raise Fault(
+            "There is no token. Set TACTFUL_URL and TACTFUL_TOKEN, or run `tactful connect` with --token."
+        )
+    if not re.fullmatch("[!-~]+", token + host_token):
+        raise Fault("The token holds a space or a character that no token has. Copy it again.")
+    return Connection(url or fallback.url, token, host_token)
+
+
+def _clean_url(typed: str) -> str:
+    """The server's own address, even if the one of its API or MCP server was pasted."""
+    url = re.sub("(/mcp|/api/v1)?/*$", "", typed.strip())
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.path:
+            return f"{parts.scheme}://{parts.netloc}"
+    except ValueError:
+        pass
+    raise Fault(f"{typed!r} isn't a server's address. Give one such as {DEFAULT_URL}.")

@@ -1,0 +1,59 @@
+"""The command line. A command's module is imported only when it runs."""
+
+from argparse import REMAINDER, ArgumentParser
+from importlib import import_module
+
+from config.client import COMMANDS
+from config.client.faults import Fault, Interrupted, raise_on_signals, warn
+from config.client.hosts import HOSTS
+
+FAULT = 2
+
+
+def main(command: str, arguments: list[str]) -> int:
+    options = _parser(command).parse_args(arguments)
+    raise_on_signals()
+    try:
+        status: int = import_module(f"config.client.commands.{command}").main(options)
+    except Fault as fault:
+        warn(fault)
+        return FAULT
+    except Interrupted as interrupted:
+        return 128 + interrupted.number
+    return status
+
+
+def _parser(command: str) -> ArgumentParser:
+    parser = ArgumentParser(prog=f"tactful {command}", description=COMMANDS[command])
+    add = parser.add_argument
+    if command in ("send", "ask"):
+        add("text", metavar="TEXT", help="or - to read standard input")
+        add("--url", help="a link to show with it")
+        add("--markdown", action="store_true", help="by default the text is shown exactly as sent")
+    if command in ("send", "ask", "run"):
+        add("--title")
+    if command in ("send", "ask", "run", "rules"):
+        add("--scope", help="by default `git config tactful.scope`, or the repository's name")
+    match command:
+        case "send":
+            add("--within", metavar="DURATION", help="its deadline, such as 30m")
+            add("--key", help="a newer item with the same key replaces this one")
+        case "ask":
+            add("--choice", action="append", default=[], help="an answer to offer; repeat it for more")
+            add("--within", metavar="DURATION", default="1h", help="how long to wait (default: 1h)")
+        case "run":
+            add("command", nargs=REMAINDER, metavar="-- COMMAND")
+        case "rules":
+            add("--write", metavar="FILE", help="keep them in a marked block of a file such as AGENTS.md")
+        case "hook":
+            # It checks the name itself: argparse would exit with 2, which blocks the person's prompt.
+            add("host", nargs="?", metavar="HOST", help=", ".join(HOSTS))
+        case "connect":
+            add("host", choices=HOSTS, metavar="HOST", help=", ".join(HOSTS))
+            add("--url", default="", help="the server's address")
+            add("--token", default="", help="a model source's token")
+            add("--host-token", default="", help="the token of a system source allowed `observe`")
+            instead = parser.add_mutually_exclusive_group().add_argument
+            instead("--print", action="store_true", help="show what it would add, and change nothing")
+            instead("--remove", action="store_true", help="take out what it added")
+    return parser
