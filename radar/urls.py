@@ -24,6 +24,7 @@ status = [
     path("focus/", context.declare, {**FOCUS, "value": "blockers_only"}, name="focus"),
     path("focus/end/", context.end_declaration, FOCUS, name="end-focus"),
     path("meeting/end/", context.end_meeting, name="end-meeting"),
+    path("meeting/resume/", context.resume_meeting, name="resume-meeting"),
 ]
 
 urlpatterns = [
@@ -44,6 +45,7 @@ urlpatterns = [
     path("status/", include(status)),
     path("bridges/<int:pk>/confirm/", items.settle_bridge, {"confirmed": True}, name="confirm-bridge"),
     path("bridges/<int:pk>/refuse/", items.settle_bridge, {"confirmed": False}, name="refuse-bridge"),
+    path("sources/<int:pk>/policy/", context.source_policy, name="source-policy"),
     path("watches/", watches.watch_list, name="watches"),
     path("watches/new/", watches.watch_page, name="add-watch"),
     path("watches/<int:pk>/", watches.watch_page, name="watch"),

@@ -12,7 +12,7 @@ from rest_framework import serializers
 
 from personal.rules.refusal import Refusal
 from personal.rules.scopes import clean_scope
-from personal.rules.times import read_duration, read_time, write_time
+from personal.rules.times import read_duration, read_end, read_time, write_time
 
 
 def read(shape: type["Strict"], data: Any, zone: tzinfo) -> Any:
@@ -127,6 +127,13 @@ class Time(serializers.Field):
 
     def to_representation(self, value: datetime) -> str:
         return write_time(value)
+
+
+class End(Time):
+    """When something ends. A date alone means the end of that day."""
+
+    def to_internal_value(self, data: Any) -> datetime:
+        return read_end(data, self.context["zone"], "")
 
 
 @extend_schema_field({"type": "string", "example": "2h"})

@@ -68,7 +68,7 @@ class NewProposal(fields.Strict):
     confidence = fields.Choice(Belief.Confidence.values, required=True)
     consequence = fields.Choice(Belief.Consequence.values, required=True)
     depth = fields.Choice(Resolution)
-    valid_until = fields.Time()
+    valid_until = fields.End()
 
     def build(self, values: dict[str, Any]) -> Proposal:
         return Proposal(**values)

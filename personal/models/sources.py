@@ -47,11 +47,19 @@ class Source(models.Model):
         MODEL = "model", "A model: an AI agent or assistant"
         SYSTEM = "system", "A system: a script, monitor or hook"
 
+    class Policy(models.TextChoices):
+        """When the person wants its items."""
+
+        AS_IT_ASKS = "as_it_asks", "As it asks"
+        SKIP_DIGEST = "skip_digest", "Never hold for a digest"
+        LIST_ONLY = "list_only", "List only"
+
     person = models.ForeignKey(Person, models.CASCADE, related_name="sources")
     name = models.CharField(max_length=80)
     kind = models.CharField(max_length=6, choices=Kind)
     scope = models.CharField(max_length=scopes.MAX_LENGTH, default=scopes.EVERYTHING)
     permissions = models.JSONField(default=list)
+    policy = models.CharField(max_length=11, choices=Policy, default=Policy.AS_IT_ASKS)
     token_hash = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField()
     last_seen_at = models.DateTimeField(null=True, blank=True)

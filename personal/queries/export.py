@@ -57,7 +57,8 @@ SECTIONS = (
     Section(
         "sources",
         Source,
-        "id name kind scope permissions created_at last_seen_at revoked_at refused_at refusal still_refused",
+        "id name kind scope permissions policy created_at last_seen_at revoked_at "
+        "refused_at refusal still_refused",
     ),
     Section(
         "declarations",

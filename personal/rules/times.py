@@ -24,6 +24,16 @@ def read_time(value: object, zone: tzinfo, field: str) -> datetime:
     return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
 
 
+def read_end(value: object, zone: tzinfo, field: str) -> datetime:
+    """A time at which something ends, such as a deadline. A date alone means the last second of that day."""
+    moment = read_time(value, zone, field)
+    try:
+        day = date.fromisoformat(str(value).strip().upper())
+    except ValueError:
+        return moment
+    return wall_clock(day + timedelta(days=1), time.min, zone) - timedelta(seconds=1)
+
+
 def read_duration(value: object, field: str) -> timedelta:
     """A length of time such as `90s`, `2h` or `1h30m`."""
     text = value.strip().lower() if isinstance(value, str) else ""

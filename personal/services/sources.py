@@ -57,6 +57,15 @@ def change_source(
 
 
 @transaction.atomic
+def save_policy(*, source: Source, policy: Source.Policy) -> bool:
+    """Whether it changed. The radar's `set_source_policy` calls this, and times what waits again."""
+    _lock_live(source)
+    changed, source.policy = source.policy != policy, policy
+    source.save(update_fields=["policy"])
+    return changed
+
+
+@transaction.atomic
 def replace_token(*, source: Source, secret: str = "") -> str:
     """End the old token, and keep the source with all that it sent."""
     _lock_live(source)

@@ -55,7 +55,7 @@ def source_page(request: PersonRequest, pk: int) -> HttpResponse:
             messages.success(request, f"Saved {source.name}.")
             return redirect("sources")
         source.refresh_from_db()
-    return render(request, "personal/source.html", {"form": form, **_for_recipes(source, "TOKEN")})
+    return render(request, "source.html", {"form": form, **_for_recipes(source, "TOKEN")})
 
 
 @require_safe

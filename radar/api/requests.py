@@ -65,13 +65,13 @@ class NewItem(fields.Strict):
     title = fields.Text(Item.MAX_TITLE)
     url = fields.Text(Item.MAX_URL)
     scope = fields.Scope(help_text="Defaults to the source's.")
-    acts_by = fields.Time(help_text="The deadline. Give this or `acts_within`.")
+    acts_by = fields.End(help_text="The deadline. Give this or `acts_within`.")
     acts_within = fields.Duration(required=False, help_text="Such as 90s, 30m, 2h or 1d.")
     non_interruptive = serializers.BooleanField(required=False)
     delay_exceeds_interruption = serializers.BooleanField(required=False, help_text="Needs `interrupt`.")
     evidence_standing = fields.Choice(Item.EvidenceStanding.values)
     published_at = fields.Time()
-    valid_until = fields.Time()
+    valid_until = fields.End()
     claim_scope = fields.Text(Item.MAX_CLAIM_SCOPE, help_text="The conditions under which its claim holds.")
     choices = fields.List(fields.Text(Item.MAX_CHOICE, required=True), Item.MAX_CHOICES)
     units = fields.List(NewUnit(), MAX_UNITS)
@@ -132,7 +132,7 @@ class SupposedFact(fields.Strict):
 
 class TimingQuestion(fields.Strict):
     now = fields.Time(help_text="Defaults to the present.")
-    acts_by = fields.Time()
+    acts_by = fields.End()
     context = fields.List(SupposedFact(), MAX_FACTS)  # type: ignore[assignment]
     non_interruptive = serializers.BooleanField(required=False)
     delay_exceeds_interruption = serializers.BooleanField(required=False)

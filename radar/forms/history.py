@@ -22,7 +22,7 @@ class HistoryForm(forms.Form):
     words = forms.CharField(
         required=False,
         max_length=200,
-        widget=forms.SearchInput({"placeholder": "Words in the title or text", "aria-label": "Words"}),
+        widget=forms.SearchInput({"placeholder": 'Words, or "a phrase"', "aria-label": "Words"}),
     )
     source = forms.ModelChoiceField(Source.objects.none(), required=False, empty_label="Any")
     scope = ScopeField(required=False, help_text="")

@@ -3,7 +3,10 @@ from datetime import time
 from django.db import models
 
 from personal.models import Person, Source
+from personal.rules.times import write_time
+from radar.rules.circumstances import MEETING_OVER
 from radar.rules.context import MAX_REF, Fact, Key
+from radar.rules.meetings import Interval
 from radar.rules.reasons import Origin
 from radar.rules.routine import QuietHours
 
@@ -55,6 +58,8 @@ class ContextFact(models.Model):
     ref = models.CharField(max_length=MAX_REF)
     at = models.DateTimeField()
     until = models.DateTimeField(null=True, blank=True)
+    # For "This meeting is over": [start, end] of each meeting in a calendar that it ended.
+    ended_meetings = models.JSONField(default=list, blank=True)
 
     class Meta:
         indexes = [models.Index(fields=["person", "until"], name="context_fact_lasting")]
@@ -67,3 +72,16 @@ class ContextFact(models.Model):
         origin = Origin.OBSERVED_CONTEXT if self.source else Origin.DECLARED_CONTEXT
         by = self.source.name if self.source else ""
         return Fact(Key(self.key), self.value, origin, self.ref, self.at, self.until, by)
+
+    def ends_meeting(self, meeting: Interval) -> bool:
+        return stored_meeting(meeting) in self.ended_meetings
+
+    def ends_report(self, report: "ContextFact") -> bool:
+        """Saying that a meeting is over ends the meetings that sources had reported, and no later one."""
+        said_over = self.source_id is None and self.ref == MEETING_OVER
+        return said_over and report.value == "in_meeting" and report.pk < self.pk
+
+
+def stored_meeting(meeting: Interval) -> list[str]:
+    """A sync replaces a calendar's rows, so a meeting is known by its times."""
+    return [write_time(meeting.start), write_time(meeting.end)]

@@ -27,6 +27,7 @@ class Decision(Revised):
         CONTEXT_CHANGED = "context_changed", "Your day changed"
         BRIDGE_SETTLED = "bridge_settled", "A bridge was settled"
         BOUNDARY_ENDED = "boundary_ended", "Your boundary ended"
+        POLICY_CHANGED = "policy_changed", "You changed when its source's items come"
         PERMISSION_REVOKED = "permission_revoked", "You revoked its source"
         WITHDRAWN = "withdrawn", "Its source withdrew it"
         SUPERSEDED = "superseded", "Its source sent a newer item"
@@ -42,6 +43,7 @@ class Decision(Revised):
         UNRESOLVED = "unresolved", "relation not established"
         SOURCE = "source", "sent as non-interruptive"
         BOUNDARY = "boundary", "held back by your boundary"
+        LIST_ONLY = "list_only", "its source is set to list only"
 
     CHECKSUM_FIELDS = {
         "1": (

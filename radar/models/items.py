@@ -50,7 +50,7 @@ class Item(ErasableText):
         *("public_id", "person_id", "source_id", "scope", "acts_by", "non_interruptive"),
         *("delay_exceeds_interruption", "evidence_standing", "published_at", "valid_until", "received_at"),
     )
-    ERASED_WITH_TEXT = ("request_digest",)
+    ERASED_WITH_TEXT = ("request_digest", "search_text")
     DIGESTED_WHEN_SET = ("format",)
 
     public_id = models.CharField("id", max_length=20, unique=True, default=new_public_id, editable=False)
@@ -77,6 +77,8 @@ class Item(ErasableText):
     format = models.CharField(max_length=8, choices=Format, blank=True, default="")
     units = models.JSONField(default=list, blank=True)
     renderings = models.JSONField(default=list, blank=True)
+    # The title and text as History compares them, since neither database ignores accents unaided.
+    search_text = models.TextField(blank=True, editable=False)
 
     class Meta:
         indexes = [
@@ -110,6 +112,11 @@ class Item(ErasableText):
     @property
     def may_interrupt(self) -> bool:
         return self.delay_exceeds_interruption and self.source.may(Permission.INTERRUPT)
+
+    @property
+    def skips_digest(self) -> bool:
+        """It comes at once when the person is free, and at their break otherwise."""
+        return self.source.policy == Source.Policy.SKIP_DIGEST
 
     @property
     def candidate(self) -> Candidate:

@@ -46,6 +46,10 @@ class Marks(models.Model):
     released_at = models.DateTimeField(null=True, blank=True)
     boundary_until = models.DateTimeField(null=True, blank=True)
     due_at = models.DateTimeField(null=True, blank=True)
+    # When it should have come, if Tactful wasn't running then.
+    late_since = models.DateTimeField(null=True, blank=True)
+    # What kept the person busy when a digest brought it, as a reason's ref.
+    came_despite = models.CharField(max_length=16, blank=True)
     # Set when it falls due, is missed or comes back from Later; cleared once a page shows it.
     asking_since = models.DateTimeField(null=True, blank=True)
     # When it last asked for attention. Showing it leaves this alone, so the inbox can be ordered by it.
@@ -167,7 +171,7 @@ class Marks(models.Model):
         """How long it waited because the person was busy, if it then fell due."""
         if not self.held_by or not self.due_at:
             return None
-        return min(self.due_at, self.released_at or self.due_at) - self.item.received_at
+        return min(filter(None, [self.due_at, self.released_at, self.late_since])) - self.item.received_at
 
     @property
     def can_be_put_off(self) -> bool:

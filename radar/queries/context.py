@@ -36,12 +36,15 @@ def situation_of(schedule: Schedule, now: datetime) -> Situation:
     facts = lasting_facts(person, now).prefetch_related("source").order_by("-pk")
     known_until = tuple(Calendar.objects.filter(person=person).values_list("known_until", flat=True))
     meetings = occurrences(person, now - SHORTEST_BREAK, now + LOOK_AHEAD) if known_until else []
+    declared = [row for row in facts if row.source is None]
+    posted = [row for row in facts if row.source and not any(said.ends_report(row) for said in declared)]
+    meetings = [meeting for meeting in meetings if not any(said.ends_meeting(meeting) for said in declared)]
     circumstances = Circumstances(
         zone=person.zone,
         digest_times=schedule.digests,
-        declared=tuple(row.fact for row in facts if row.source is None),
+        declared=tuple(row.fact for row in declared),
         quiet_hours=schedule.week,
-        posted=tuple(row.fact for row in facts if row.source is not None),
+        posted=tuple(row.fact for row in posted),
         meetings=tuple(stretches(meetings)),
         calendars_known_until=known_until,
         free_without_calendar=schedule.free_without_calendar,

@@ -21,7 +21,7 @@ from radar.models import (
 
 SECTIONS = (
     Section("schedule", Schedule, "digest_times quiet_hours free_without_calendar tentative_is_busy"),
-    Section("context_facts", ContextFact, "id source_id key value ref at until"),
+    Section("context_facts", ContextFact, "id source_id key value ref at until ended_meetings"),
     Section("calendars", Calendar, "id name email known_until read_until unread synced_at failures fault"),
     Section("calendar_files", CalendarFile, "calendar_id content", rows_a_read=1),
     Section("busy_intervals", BusyInterval, "calendar_id start end partial"),
@@ -52,7 +52,7 @@ SECTIONS = (
         "marks",
         Marks,
         "item_id tray held_by released_at boundary_until due_at asking_since nudged_at presented_at "
-        "later_until done_at cleared_at reply surfaced_at replaced_at replied_at",
+        "later_until done_at cleared_at reply surfaced_at replaced_at replied_at late_since came_despite",
     ),
     Section(
         "bridges",

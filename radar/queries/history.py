@@ -1,13 +1,13 @@
 """Everything that ever came, newest first."""
 
-import re
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from personal.models import Person, Source
 from personal.models.sources import within
+from personal.rules.search import search_terms
 from radar.models import Decision, Item, Tray
 from radar.queries.items import items
 from radar.rules.strip import whole_day
@@ -31,16 +31,24 @@ class Outcome:
     condition: Q
 
 
+def _ever(**decided: object) -> Q:
+    """Its decision is so, or was before the person reopened it. Reopening doesn't change what happened."""
+    now = Q(**{f"decision__{name}": value for name, value in decided.items()})
+    before = Exists(Decision.history.filter(item=OuterRef("pk"), **decided))
+    return now | (Q(decision__muted_by=Decision.Muted.REOPENED) & before)
+
+
 # An item that may never ask for attention isn't held by a meeting, and can't be missed.
-_MAY_ASK = Q(decision__muted_by="")
+_MAY_ASK = _ever(muted_by="")
 # The table gives this ref only when it lets an item through although interrupting is costly.
-_LET_THROUGH = Q(decision__reasons__icontains='"ref": "delay-exceeds-interruption"')
+_LET_THROUGH = _ever(reasons__icontains='"ref": "delay-exceeds-interruption"')
 
 # This week counts by these same conditions, so each of its figures agrees with the list behind it.
 OUTCOMES = {
     **{tray.value: Outcome(tray.label, Q(marks__tray=tray)) for tray in Tray},
     # Being done with a missed item doesn't make it any less missed.
-    "missed": Outcome("Missed", _MAY_ASK & Q(decision__status=Decision.Status.EXPIRED)),
+    "missed": Outcome("Missed", _ever(muted_by="", status=Decision.Status.EXPIRED)),
+    "withheld": Outcome("Withheld", _ever(resolution="")),
     "interrupted": Outcome("Interrupted you", Q(delay_exceeds_interruption=True) & _LET_THROUGH),
     "held": Outcome("Held", _MAY_ASK & Q(marks__held_by__in=HELD_FOR)),
     **{
@@ -63,18 +71,11 @@ class Search:
     def condition(self) -> Q:
         """All but the dates, which choose where to look."""
         return Q(
-            *map(_mentions, self.words.split()),
+            *(Q(search_text__contains=term) for term in search_terms(self.words)),
             Q(source=self.source) if self.source else Q(),
             within(self.scope) if self.scope else Q(),
             OUTCOMES[self.outcome].condition if self.outcome else Q(),
         )
-
-
-def _mentions(word: str) -> Q:
-    if word.isascii():
-        return Q(title__icontains=word) | Q(text__icontains=word)
-    # SQLite's LIKE is much the quicker, but knows the case of ASCII letters only.
-    return Q(title__iregex=re.escape(word)) | Q(text__iregex=re.escape(word))
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,9 @@ class Found:
     items: list[Item]
     # The last item that was looked at, if there may be more before it.
     stopped_at: Item | None
+    # How many match from this page on, among those that one request looks through.
+    count: int = 0
+    more_to_search: bool = False
 
     @property
     def out_of_reach(self) -> bool:
@@ -108,7 +112,13 @@ def search_history(person: Person, search: Search, before: Item | None = None) -
     for pk, received_at in edge:
         among = among.filter(received_at__gte=received_at).exclude(received_at=received_at, pk__lt=pk)
 
-    ids = list(among.filter(search.condition).values_list("pk", flat=True)[: PAGE + 1])
+    matching = among.filter(search.condition)
+    ids = list(matching.values_list("pk", flat=True)[: PAGE + 1])
     last = ids[PAGE - 1] if len(ids) > PAGE else edge[0][0] if edge else None
     rows = items().in_bulk([*ids[:PAGE], *filter(None, [last])])
-    return Found([rows[pk] for pk in ids[:PAGE]], rows[last] if last else None)
+    return Found(
+        items=[rows[pk] for pk in ids[:PAGE]],
+        stopped_at=rows[last] if last else None,
+        count=matching.count() if len(ids) > PAGE else len(ids),
+        more_to_search=bool(edge),
+    )

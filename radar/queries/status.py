@@ -1,7 +1,7 @@
 """The status line: whether the person counts as busy, why, and until when."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from personal.rules.times import in_words
 from radar.rules import circumstances
@@ -18,8 +18,10 @@ _GROUNDS = {
     circumstances.CALENDAR: "From your calendar.",
     circumstances.QUIET_HOURS: "From your weekly settings.",
     circumstances.FREE_WITHOUT_CALENDAR: "No calendar is connected, so you count as free.",
-    "meeting-over": "You said that your meeting is over.",
+    circumstances.MEETING_OVER: "You said that your meeting is over.",
 }
+# With a day to spare, for a change of the clocks.
+_LONGER_THAN_A_WEEK = timedelta(days=8)
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Status:
     detail: str
     busy: bool
     in_meeting: bool
+    said_meeting_is_over: bool
     in_quiet_hours: bool
     # What the person has declared, by key.
     declared: dict[str, str]
@@ -49,19 +52,26 @@ def status_of(situation: Situation) -> Status:
     elif not headline:
         headline = "Tactful can't tell whether you're free"
         detail = [_why_unknown(fact), "Items wait for a digest."]
+    elif quiet and fact and fact.until and fact.until - fact.at > _LONGER_THAN_A_WEEK:
+        headline = "Your quiet hours cover the whole week"
     else:
         headline = "It's your quiet hours" if quiet else headline
         until = fact.until if fact else None
         headline += f" until {words(until)}" if until else " until you turn it off"
         if until and situation.next_break and situation.next_break != until:
             detail.append(f"Your next break is at {words(situation.next_break)}.")
+    digest = f"Next digest at {words(situation.digest)}."
+    free_before_it = situation.next_break and situation.next_break <= situation.digest
+    if cause in ("focus_mode", "do_not_disturb") and not free_before_it:
+        digest += " It will be shown here even so, without a nudge."
 
     calendar = facts.get(Key.CALENDAR_STATE)
     return Status(
         headline=headline,
-        detail=" ".join([*detail, f"Next digest at {words(situation.digest)}."]),
+        detail=" ".join([*detail, digest]),
         busy=bool(cause),
         in_meeting=calendar is not None and calendar.value == "in_meeting",
+        said_meeting_is_over=calendar is not None and _is(calendar, circumstances.MEETING_OVER),
         in_quiet_hours=quiet,
         declared={fact.key.value: str(fact.value) for fact in situation.circumstances.declared},
     )

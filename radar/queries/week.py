@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from statistics import median_low
 
-from django.db.models import Count, DateTimeField, F
-from django.db.models.functions import Coalesce, Least, TruncDate
+from django.db.models import Count
+from django.db.models.functions import TruncDate
 
 from personal.models import Permission, Person, Source
 from radar.queries.history import HELD_FOR, OUTCOMES, arrived
@@ -84,13 +84,12 @@ def week_of(person: Person, day: date) -> Week:
 
 
 def _holds(person: Person, first: date, last: date) -> list[Hold]:
-    released, due = F("marks__released_at"), F("marks__due_at")
-    ended = Least(Coalesce(released, due), Coalesce(due, released), output_field=DateTimeField())
     held = arrived(person, first, last).filter(OUTCOMES["held"].condition)
     counts: Counter[str] = Counter()
     lengths = defaultdict(list)
-    for ref, start, end in held.values_list("marks__held_by", "received_at", ended):
+    ends = ("marks__released_at", "marks__due_at", "marks__late_since")
+    for ref, start, released, due, late in held.values_list("marks__held_by", "received_at", *ends):
         counts[ref] += 1
-        if end:
-            lengths[ref].append(end - start)
+        if released or due:
+            lengths[ref].append(min(filter(None, [released, due, late])) - start)
     return [Hold(ref, counts[ref], lengths[ref]) for ref in HELD_FOR if counts[ref]]

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 from functools import cached_property
 from zoneinfo import ZoneInfo
@@ -22,6 +22,7 @@ DIGEST_MARGIN = timedelta(minutes=30)
 QUIET_HOURS = "quiet-hours"
 CALENDAR = "calendar"
 FREE_WITHOUT_CALENDAR = "free-without-calendar"
+MEETING_OVER = "meeting-over"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,8 +42,12 @@ class Circumstances:
         """The first match for each key: what the person declared, quiet hours, what was observed."""
         observed = [*self._from_calendars(instant), *_lasting(self.posted, instant)]
         observed.sort(key=lambda fact: STATES[fact.key].index(str(fact.value)))
+        declared = _lasting(self.declared, instant)
+        if any(fact.value == "in_meeting" for fact in observed):
+            # The meetings that the person ended are left out of the circumstances, so this is another.
+            declared = [fact for fact in declared if fact.ref != MEETING_OVER]
         facts: dict[Key, Fact] = {}
-        for fact in (*_lasting(self.declared, instant), *self._from_quiet_hours(instant), *observed):
+        for fact in (*declared, *self._from_quiet_hours(instant), *observed):
             facts.setdefault(fact.key, fact)
         if self.free_without_calendar and Key.CALENDAR_STATE not in facts:
             free = Fact(Key.CALENDAR_STATE, "free", Origin.DECLARED_CONTEXT, FREE_WITHOUT_CALENDAR, instant)
@@ -128,9 +133,19 @@ class Situation:
             return True
         return self._break_after_digest is not None and self._break_after_digest + DIGEST_MARGIN <= deadline
 
-    def context_for(self, deadline: datetime | None) -> Context:
+    def digest_would_serve(self, deadline: datetime) -> bool:
+        """Whether the next digest would come in time if the person ended what they have left switched on."""
+        return self._break_after_digest_once_free + DIGEST_MARGIN <= deadline
+
+    def context_for(self, deadline: datetime | None, *, skip_digest: bool = False) -> Context:
         """What the timing table is given for an item with this deadline."""
-        return self._with_digest if self.digest_serves(deadline) else self._without_digest
+        return self._with_digest if not skip_digest and self.digest_serves(deadline) else self._without_digest
+
+    @cached_property
+    def _break_after_digest_once_free(self) -> datetime:
+        ending = tuple(fact for fact in self.circumstances.declared if fact.until)
+        once_free = replace(self.circumstances, declared=ending)
+        return once_free.first_instant(Level.LOW, self.digest) or self.digest
 
     @cached_property
     def _break_after_digest(self) -> datetime | None:

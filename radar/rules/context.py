@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 from enum import StrEnum
 
 from personal.rules.refusal import Refusal
-from personal.rules.times import read_time, write_time
+from personal.rules.times import read_end, read_time, write_time
 from radar.rules.reasons import Origin
 
 MAX_REF = 200
@@ -87,7 +87,7 @@ def read_fact(sent: Mapping[str, object], zone: tzinfo, keys: Collection[Key] = 
     else:
         value = read_time(sent.get("value"), zone, "value")
 
-    until = None if sent.get("until") is None else read_time(sent["until"], zone, "until")
+    until = None if sent.get("until") is None else read_end(sent["until"], zone, "until")
     return Fact(key, value, Origin(origin), ref.strip(), read_time(sent.get("at"), zone, "at"), until)
 
 

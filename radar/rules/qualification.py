@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time, tzinfo
 from enum import StrEnum
 
 from personal.rules.display.style import AS_PLAIN, Style
@@ -74,10 +74,10 @@ class Qualification:
 
 
 def qualify(
-    item: Candidate, watch: Conditions | None, bridges: Sequence[Link], now: datetime
+    item: Candidate, watch: Conditions | None, bridges: Sequence[Link], now: datetime, zone: tzinfo = UTC
 ) -> Qualification:
     """`bridges` are oldest first. A withheld item gets every failed condition as a reason."""
-    causes = list(_failed_conditions(item, watch))
+    causes = list(_failed_conditions(item, watch, zone))
     if item.valid_until is not None and item.valid_until <= now:
         causes.append(
             _reason("valid-until", "Its source said that it would be stale by now.", Origin.SOURCE_FACT)
@@ -95,7 +95,7 @@ def qualify(
     return Qualification(outcome, (_reason("watch", f"It meets your watch on {subject}."), *relation))
 
 
-def _failed_conditions(item: Candidate, watch: Conditions | None) -> Iterator[Reason]:
+def _failed_conditions(item: Candidate, watch: Conditions | None, zone: tzinfo) -> Iterator[Reason]:
     if watch is None:
         yield _reason("no-watch", f"No watch of yours covers its scope, {item.scope}.")
         return
@@ -107,7 +107,7 @@ def _failed_conditions(item: Candidate, watch: Conditions | None) -> Iterator[Re
         wanted = f"your watch wants nothing from before {watch.published_from}"
         if item.published_at is None:
             yield _reason("published-at", f"Its source gave no publication date, and {wanted}.")
-        elif (day := item.published_at.astimezone(UTC).date()) < watch.published_from:
+        elif (day := _day_of(item.published_at, zone)) < watch.published_from:
             yield _reason("published-at", f"It was published on {day}, and {wanted}.")
     text = _folded(item.words) if watch.require or watch.exclude else ""
     for term in watch.require:
@@ -116,6 +116,12 @@ def _failed_conditions(item: Candidate, watch: Conditions | None) -> Iterator[Re
     for term in watch.exclude:
         if _mentions(text, term):
             yield _reason("excluded-term", f"It mentions “{term}”, which your watch excludes.")
+
+
+def _day_of(published_at: datetime, zone: tzinfo) -> date:
+    """The day on the person's calendar. Feeds give a date with no time as midnight in UTC, so that stands."""
+    in_utc = published_at.astimezone(UTC)
+    return in_utc.date() if in_utc.time() == time.min else published_at.astimezone(zone).date()
 
 
 def _relate(item: Candidate, claim: TrackedClaim, bridges: Sequence[Link]) -> tuple[Outcome, Reason]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from personal.rules.times import wall_clock
-from radar.rules.meetings import Interval
+from radar.rules.meetings import Interval, stretches
 
 MAX_DIGESTS = 6
 _DAY = timedelta(days=1)
@@ -23,7 +23,7 @@ class QuietHours:
 
 
 def quiet_periods(week: tuple[QuietHours, ...], zone: ZoneInfo, instant: datetime) -> tuple[Interval, ...]:
-    """The quiet periods from the day before `instant` to a week after it, in order."""
+    """The quiet periods from the day before `instant` to a week after it, merged and in order."""
     return _periods_around(week, zone, instant.astimezone(zone).date()) if week else ()
 
 
@@ -39,7 +39,7 @@ def _periods_around(week: tuple[QuietHours, ...], zone: ZoneInfo, today: date) -
         for hours in week
         if hours.weekday == day.weekday()
     ]
-    return tuple(sorted(periods))
+    return tuple(stretches(periods))
 
 
 def next_digest(times: Sequence[time], zone: ZoneInfo, after: datetime) -> datetime:

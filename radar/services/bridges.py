@@ -11,10 +11,11 @@ from personal.services.locks import lock_and_authorize
 from personal.services.revisions import Actor
 from radar.models import Bridge, Decision, Item
 from radar.queries.items import item_for, item_of
+from radar.rules.qualification import DIMENSION, Outcome
 from radar.rules.submissions import BridgeSubmission
 from radar.services.decisions import quarantine_damaged, revise
 from radar.services.events import catch_up, lock_and_catch_up
-from radar.services.judging import Judge
+from radar.services.judging import Judge, give_reasons
 
 Standing = Bridge.Standing
 
@@ -88,6 +89,19 @@ def _tracked_scope(judge: Judge, item: Item) -> str:
 
 
 def _judge_again(judge: Judge, item: Item, by: Actor) -> None:
-    if item.decision.pending and quarantine_damaged([item]):
-        judge.judge_again(item)
+    # The person's forms for bridges are on the item's page, and opening that delivers it.
+    read_by_them = isinstance(by, Person) and item.decision.status == Decision.Status.DELIVERED
+    if (item.decision.pending or read_by_them) and quarantine_damaged([item]):
+        if item.decision.pending:
+            judge.judge_again(item)
+        else:
+            _qualify_delivered(judge, item)
         revise([item], trigger=Decision.Trigger.BRIDGE_SETTLED, by=by, now=judge.now)
+
+
+def _qualify_delivered(judge: Judge, item: Item) -> None:
+    """It stays delivered. One that turns out not to be wanted is done, since it can't be withheld now."""
+    answer = judge.qualification(item, list(item.bridges.order_by("pk")))
+    give_reasons(item.decision, [DIMENSION], answer.reasons)
+    if answer.outcome is Outcome.WITHHELD:
+        item.marks.done_at, item.marks.later_until = item.marks.done_at or judge.now, None

@@ -12,9 +12,11 @@ from personal.services.locks import lock_and_authorize
 from personal.services.people import set_timezone
 from personal.services.revisions import Actor
 from radar.models import ContextFact, Schedule
+from radar.models.context import stored_meeting
 from radar.queries.context import lasting_facts, occurrences, situation_at
-from radar.rules.circumstances import LOOK_AHEAD
+from radar.rules.circumstances import LOOK_AHEAD, MEETING_OVER
 from radar.rules.context import Fact, Key, state
+from radar.rules.meetings import SHORTEST_BREAK
 from radar.rules.routine import MAX_DIGESTS, QuietHours
 from radar.services.events import facts_changed, lock_and_catch_up
 
@@ -68,17 +70,33 @@ def end_declaration(*, by: Person, key: Key, now: datetime) -> None:
 
 
 def end_meeting(*, by: Person, now: datetime) -> None:
-    """Count them as free until this one occurrence would have ended, or until another starts."""
+    """End the meetings that are known to be under way. Any that is synced or reported later still counts."""
     with changing_facts(by, by=by, now=now):
         situation = situation_at(by, now)
         if state(situation.facts, Key.CALENDAR_STATE) != "in_meeting":
             raise Conflict("NOT_POSSIBLE", "You don't count as being in a meeting.")
-        meetings = occurrences(by, now, now + LOOK_AHEAD)
-        ends = [
-            *(meeting.end if meeting.start <= now else meeting.start for meeting in meetings),
-            *(fact.until for fact in situation.circumstances.posted if fact.value == "in_meeting"),
-        ]
-        _replace(by, None, Key.CALENDAR_STATE, "free", "meeting-over", min(filter(None, ends)), now)
+        meetings = occurrences(by, now - SHORTEST_BREAK, now + LOOK_AHEAD)
+        begun = [meeting for meeting in meetings if meeting.start <= now]
+        reported = [fact.until for fact in situation.circumstances.posted if fact.value == "in_meeting"]
+        end = max([now, *(meeting.end for meeting in begun), *filter(None, reported)])
+        # A short gap before the next meeting would otherwise count as part of the one that is over.
+        following = [meeting.start for meeting in meetings if end < meeting.start < end + SHORTEST_BREAK]
+        by.context_facts.create(
+            key=Key.CALENDAR_STATE,
+            value="free",
+            ref=MEETING_OVER,
+            at=now,
+            until=min(following, default=end),
+            ended_meetings=[stored_meeting(meeting) for meeting in begun],
+        )
+
+
+def resume_meeting(*, by: Person, now: datetime) -> None:
+    """Undo the latest `end_meeting`. What it released stays in the inbox, but isn't nudged until a break."""
+    with changing_facts(by, by=by, now=now):
+        if said := lasting_facts(by, now).filter(source=None, ref=MEETING_OVER).order_by("pk").last():
+            said.until = now
+            said.save(update_fields=["until"])
 
 
 def arrange_day(

@@ -19,6 +19,7 @@ from radar.queries.context import schedule_of
 from radar.queries.items import in_trays, items
 from radar.rules.timing import Mode
 from radar.services.decisions import quarantine_damaged, request_nudge_check, revise, save_marks, withdraw
+from radar.services.downtime import explain_lateness, note_downtime
 from radar.services.judging import Judge
 
 CLOCK = "clock"
@@ -44,12 +45,13 @@ def catch_up(person: Person, now: datetime) -> Judge:
     """Make everything happen that should have by now, deadlines first. The caller holds the lock."""
     schedule = schedule_of(person)
     judge = Judge(schedule, now)
+    overlooked_break = note_downtime(schedule, now)
     if first_to_wake(person.pk, now):
         _wake_items(judge)
     # A request can get the lock after the clock has moved past its `now`. Going through the table at
     # that earlier time sets `wake_at` back, so the clock then releases this request's items too.
     if not (schedule.evaluated_at and schedule.wake_at and schedule.evaluated_at <= now < schedule.wake_at):
-        _follow_situation(judge, CLOCK)
+        _follow_situation(judge, CLOCK, overlooked_break)
     return judge
 
 
@@ -75,6 +77,7 @@ def _wake_items(judge: Judge) -> None:
     for item in expired:
         item.decision.status = Decision.Status.EXPIRED
         item.marks.request_attention(now)
+    explain_lateness(expired)
     revise(expired, trigger=Trigger.DEADLINE_PASSED, by=CLOCK, now=now)
 
     withdraw(come(lambda item: item.valid_until), trigger=Trigger.EVIDENCE_STALE, by=CLOCK, now=now)
@@ -82,7 +85,7 @@ def _wake_items(judge: Judge) -> None:
 
     in_digest, back = come(lambda item: item.marks.digest_at), come(lambda item: item.marks.later_until)
     for item in in_digest:
-        item.marks.fall_due(now)
+        _bring_with_digest(judge, item)
     for item in back:
         item.marks.later_until = None
         item.marks.request_attention(now)
@@ -92,31 +95,37 @@ def _wake_items(judge: Judge) -> None:
     save_marks(list({*in_digest, *back, *stale}))
 
 
-def _follow_situation(judge: Judge, by: Actor) -> None:
+def _bring_with_digest(judge: Judge, item: Item) -> None:
+    item.marks.fall_due(judge.now)
+    item.marks.came_despite = judge.situation.costly_because
+
+
+def _follow_situation(judge: Judge, by: Actor, overlooked_break: datetime | None = None) -> None:
     schedule, situation, now = judge.schedule, judge.situation, judge.now
     cost_fell = bool(schedule.costly_because) and not situation.costly_because
     digest_came = schedule.next_digest_at is not None and schedule.next_digest_at <= now
 
     waiting = list(in_trays(judge.person, Tray.WAITING))
     if cost_fell:
-        waiting += (
-            in_trays(judge.person, Tray.AVAILABLE).exclude(marks__held_by="").filter(marks__released_at=None)
-        )
+        listed = in_trays(judge.person, Tray.AVAILABLE).exclude(decision__muted_by=Decision.Muted.REOPENED)
+        waiting += listed.exclude(marks__held_by="").filter(marks__released_at=None)
 
+    freed_at = overlooked_break or (now if cost_fell else None)
     revised, marked = [], []
     for item in quarantine_damaged(waiting):
         marks, before = item.marks, _answer(item)
-        arrived_in_stretch = cost_fell and bool(marks.held_by) and marks.released_at is None
+        arrived_in_stretch = freed_at is not None and bool(marks.held_by) and marks.released_at is None
         judge.time(item)
         if arrived_in_stretch:
-            marks.released_at = now
+            marks.released_at = freed_at
         # If no break is known, the item would wait for ever, so it goes with the digest.
         if digest_came and item.decision.mode == Mode.QUEUE and situation.next_break is None:
-            marks.fall_due(now)
+            _bring_with_digest(judge, item)
         if arrived_in_stretch or _answer(item) != before:
             revised.append(item)
         elif marks.due_at:
             marked.append(item)
+    explain_lateness(revised)
     revise(revised, trigger=_trigger(schedule, cost_fell), by=by, now=now)
     save_marks(marked)
 

@@ -10,6 +10,7 @@ from personal.models import Permission, Source
 from personal.rules.precedence import one_line
 from personal.rules.refusal import NotAllowed
 from personal.rules.resolutions import Resolution
+from personal.rules.search import searchable
 from personal.services.locks import lock_and_authorize
 from personal.services.receipts import record_model_receipt
 from radar.models import Bridge, Decision, Feedback, Item, Marks, Tray
@@ -119,6 +120,7 @@ def _item(source: Source, submission: Submission, now: datetime) -> Item:
         renderings=[asdict(rendering) for rendering in submission.renderings],
         received_at=now,
     )
+    item.search_text = searchable(item.title, item.text)
     if item.key:
         item.request_digest = submission.digest(item.salt)
     return item

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 
-from personal.models import Plan
+from personal.models import Plan, Source
 from personal.queries.plans import in_force, scopes_that_steer_the_radar
 from personal.rules.precedence import BOUNDARY, Line
 from personal.rules.resolutions import Resolution
@@ -15,7 +15,7 @@ from radar.models import Bridge, Decision, Item, Schedule, Watch
 from radar.queries.context import situation_of
 from radar.queries.watches import every_watch, narrowest
 from radar.rules.circumstances import Situation
-from radar.rules.qualification import Outcome, qualify
+from radar.rules.qualification import Outcome, Qualification, qualify
 from radar.rules.reasons import Origin, Reason
 from radar.rules.resolution import FLOORS, Check, Need, check_renderings, choose
 from radar.rules.timing import POLICY_VERSION, Mode, decide_timing
@@ -23,8 +23,8 @@ from radar.rules.timing import POLICY_VERSION, Mode, decide_timing
 Muted, Status = Decision.Muted, Decision.Status
 
 # A decision lists its reasons in this order. Each question replaces its own and leaves the others.
-TIMING = ("urgency", "interruption_cost", "timing", "permission")
-DIMENSIONS = ("qualification", "resolution", "deadline", "boundary", *TIMING)
+TIMING = ("policy", "urgency", "interruption_cost", "timing", "permission")
+DIMENSIONS = ("qualification", "resolution", "deadline", "boundary", "clock", *TIMING)
 
 NOT_GRANTED = Reason(
     "permission",
@@ -34,6 +34,15 @@ NOT_GRANTED = Reason(
 )
 DEFAULT_DEADLINE = Reason(
     "deadline", Origin.DECLARED_POLICY, "default-deadline", "It has your watch's default deadline."
+)
+LIST_ONLY = Reason("policy", Origin.DECLARED_POLICY, "source-list-only", "You set its source to list only.")
+SOURCE_SKIPS_DIGEST = Reason(
+    "policy", Origin.DECLARED_POLICY, "source-skips-digest", "You never hold its source's items for a digest."
+)
+# Without a deadline the table would hold an item for a digest, even one that it isn't told of.
+WITHOUT_DIGEST_WITHIN = timedelta(days=1)
+TIMED_WITHIN_A_DAY = Reason(
+    "policy", Origin.COMPUTED_RULE, "within-a-day", "It has no deadline, so it is timed as if it had a day."
 )
 
 
@@ -66,11 +75,14 @@ class Judge:
         boundary = self._steering_for(scope).boundary
         return boundary.ends_at if boundary else None
 
+    def qualification(self, item: Item, bridges: Sequence[Bridge]) -> Qualification:
+        watch, links = self.watch_for(item.scope), [bridge.link for bridge in bridges]
+        return qualify(item.candidate, watch.conditions if watch else None, links, self.now, self.person.zone)
+
     def qualify(self, item: Item, bridges: Sequence[Bridge], *, reopened: bool = False) -> bool:
         """Does the person want it? If not, the decision is left withheld, with every cause."""
         decision, watch = item.decision, self.watch_for(item.scope)
-        links = [bridge.link for bridge in bridges]
-        answer = qualify(item.candidate, watch.conditions if watch else None, links, self.now)
+        answer = self.qualification(item, bridges)
         decision.policy_version = POLICY_VERSION
         decision.watch, decision.watch_revision = watch, watch.revision if watch else None
         item.marks.boundary_until = None
@@ -92,6 +104,7 @@ class Judge:
             decision.muted_by = Muted.SOURCE
         else:
             self._apply_boundary(item)
+            _apply_list_only(item)
         return True
 
     def resolve(self, item: Item, checks: Sequence[Check] | None = None) -> None:
@@ -123,19 +136,22 @@ class Judge:
 
     def time(self, item: Item) -> None:
         """When may it ask for attention? This never touches the resolution."""
-        decision, context = item.decision, self.situation.context_for(item.acts_by)
+        decision = item.decision
+        deadline, policy = self._deadline_and_policy(item)
+        context = self.situation.context_for(deadline, skip_digest=item.skips_digest)
         timing = decide_timing(
             now=self.now,
-            acts_by=item.acts_by,
+            acts_by=deadline,
             context=context,
             non_interruptive=bool(decision.muted_by),
-            delay_exceeds_interruption=item.may_interrupt,
+            # Only a deadline of its own can make an item pressing enough to interrupt.
+            delay_exceeds_interruption=item.may_interrupt and item.acts_by is not None,
         )
         refused = [NOT_GRANTED] if item.delay_exceeds_interruption and not item.may_interrupt else []
         decision.mode, decision.deliver_after = timing.mode.value, timing.deliver_after
         decision.facts = [fact.as_json() for fact in context.values()]
         decision.policy_version = POLICY_VERSION
-        give_reasons(decision, TIMING, [*timing.reasons, *refused])
+        give_reasons(decision, TIMING, [*policy, *timing.reasons, *refused])
         item.marks.due_at = None
         if timing.mode is Mode.NOW:
             item.marks.fall_due(self.now)
@@ -146,6 +162,23 @@ class Judge:
         wanted = self.qualify(item, bridges, reopened=item.decision.muted_by == Muted.REOPENED)
         if wanted and (item.marks.waits or item.decision.muted_by):
             self.time(item)
+
+    def follow_source_policy(self, item: Item) -> None:
+        """Timing alone, for a pending item that nothing but its source's setting may have muted."""
+        if item.decision.muted_by:
+            self._apply_boundary(item)
+        _apply_list_only(item)
+        self.time(item)
+
+    def _deadline_and_policy(self, item: Item) -> tuple[datetime | None, list[Reason]]:
+        """The deadline that the table is given, and the reasons for any input that isn't the item's own."""
+        if item.decision.muted_by == Muted.LIST_ONLY:
+            return item.acts_by, [LIST_ONLY]
+        if item.decision.muted_by or not item.skips_digest:
+            return item.acts_by, []
+        if item.acts_by:
+            return item.acts_by, [SOURCE_SKIPS_DIGEST]
+        return self.now + WITHOUT_DIGEST_WITHIN, [SOURCE_SKIPS_DIGEST, TIMED_WITHIN_A_DAY]
 
     def _apply_boundary(self, item: Item) -> None:
         steering = self._steering_for(item.scope)
@@ -182,6 +215,11 @@ class Judge:
         if not depth and not boundary:
             return Steering()
         return Steering(plan_for_radar(person=self.person, rules=rules, now=self.now), depth, boundary)
+
+
+def _apply_list_only(item: Item) -> None:
+    if not item.decision.muted_by and item.source.policy == Source.Policy.LIST_ONLY:
+        item.decision.muted_by = Muted.LIST_ONLY
 
 
 def give_reasons(decision: Decision, dimensions: Sequence[str], reasons: Sequence[Reason]) -> None:

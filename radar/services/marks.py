@@ -126,7 +126,6 @@ def reopen_item(*, by: Person, public_id: str, now: datetime) -> Item:
     # Reopening a question doesn't make its source ask again.
     if not item.is_question:
         marks.cleared_at = marks.replaced_at = None
-    marks.released_at = marks.released_at or (now if marks.held_by else None)
     revise([item], trigger=Decision.Trigger.REOPENED, by=by, now=now)
     return item
 

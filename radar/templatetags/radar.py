@@ -7,7 +7,7 @@ from django import template
 from django.urls import reverse
 from django.utils import timezone
 
-from personal.models import Person
+from personal.models import Person, Source
 from personal.templatetags.words import when
 from radar.models import Bridge, Decision, Item, Tray
 from radar.models.decisions import in_short
@@ -53,7 +53,8 @@ def news(row: Any, revisions: list[Any]) -> list[dict[str, str]]:
 def outcome_if_confirmed(bridge: Bridge) -> str:
     watch = bridge.item.decision.watch
     link = replace(bridge.link, counts=True)
-    return qualify(bridge.item.candidate, watch.conditions if watch else None, [link], timezone.now()).outcome
+    conditions, zone = watch.conditions if watch else None, timezone.get_current_timezone()
+    return qualify(bridge.item.candidate, conditions, [link], timezone.now(), zone).outcome
 
 
 @register.filter
@@ -67,6 +68,8 @@ def whereabouts(item: Item, situation: Situation) -> str:
     decision, marks = item.decision, item.marks
     if not decision.checksum_holds(decision):
         return "its record is damaged"
+    if item.erased_at:
+        return "erased"
     match marks.tray:
         case Tray.WAITING:
             return when_it_comes(item, situation)
@@ -90,6 +93,9 @@ def when_it_comes(item: Item, situation: Situation) -> str:
         return f"in the digest at {when(item.decision.deliver_after)}"
     if situation.next_break:
         return f"at your break, {when(situation.next_break)}"
+    # With no break in sight it is queued, but once the person is free the table may choose the digest.
+    if item.acts_by and not item.skips_digest and situation.digest_would_serve(item.acts_by):
+        return f"in the digest at {when(situation.digest)}"
     return f"at your next break, or at {when(situation.digest)}"
 
 
@@ -105,6 +111,11 @@ def deadline_at_risk(item: Item, situation: Situation) -> datetime | None:
 @register.filter
 def public_ids(cards: Iterable[Shown]) -> str:
     return " ".join(card.item.public_id for card in cards)
+
+
+@register.simple_tag
+def source_policies() -> list[tuple[str, Any]]:
+    return Source.Policy.choices
 
 
 @register.simple_tag

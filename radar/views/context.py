@@ -1,17 +1,20 @@
-"""The buttons beside the status line, and the settings for the day."""
+"""The buttons beside the status line, and the settings for the day and for when a source's items come."""
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from personal.forms import showing_refusals
+from personal.models import Source
+from personal.queries.sources import live_sources
 from personal.views.base import PersonRequest, back, cleaned, is_htmx, posted
-from radar.forms.context import DayForm, DeclarationForm, QuietHoursForm
+from radar.forms.context import DayForm, DeclarationForm, QuietHoursForm, SourcePolicyForm
 from radar.queries.context import schedule_of
 from radar.rules.context import Key
 from radar.services import context
+from radar.services.source_policy import set_source_policy
 
 
 @require_POST
@@ -30,6 +33,21 @@ def end_declaration(request: PersonRequest, key: Key) -> HttpResponse:
 @require_POST
 def end_meeting(request: PersonRequest) -> HttpResponse:
     context.end_meeting(by=request.user, now=timezone.now())
+    return back(request)
+
+
+@require_POST
+def resume_meeting(request: PersonRequest) -> HttpResponse:
+    context.resume_meeting(by=request.user, now=timezone.now())
+    return back(request)
+
+
+@require_POST
+def source_policy(request: PersonRequest, pk: int) -> HttpResponse:
+    source = get_object_or_404(live_sources(request.user), pk=pk)
+    policy = Source.Policy(cleaned(SourcePolicyForm(request.POST))["policy"])
+    set_source_policy(source=source, policy=policy, now=timezone.now())
+    messages.success(request, f"{source.name}: {policy.label.lower()}. This goes for what is waiting, too.")
     return back(request)
 
 

@@ -13,7 +13,7 @@ from personal.queries.integrity import faults_of
 from personal.rules.resolutions import Resolution
 from personal.views.base import PersonRequest, back, cleaned, copies_remain, is_htmx
 from radar.forms.items import BridgeForm, FeedbackForm
-from radar.models import Feedback, HumanReceipt, Item
+from radar.models import Decision, Feedback, HumanReceipt, Item
 from radar.queries.context import situation_at
 from radar.queries.inbox import new_count
 from radar.queries.items import feedback_on, item_of, model_receipts_of
@@ -104,10 +104,12 @@ def _outcome(item: Item) -> str:
     decision = item.decision
     if decision.withheld:
         return "The item is withheld."
-    if not decision.pending:
+    if decision.status not in (Decision.Status.PENDING, Decision.Status.DELIVERED):
         return "The item's decision is settled, so it stays as it is."
     if decision.unresolved:
         return "The item's relation to your claim is still not established."
+    if not decision.pending:
+        return "Its relation to your claim is settled" + (", and it is done." if item.marks.done_at else ".")
     return "The item now qualifies, and is timed like any other."
 
 

@@ -37,7 +37,7 @@ FIELDS_LEFT_OUT = {
     "radar.Calendar": f"{POLLING} timezone tentative_is_busy",
     "radar.Channel": "url stirred not_before",
     "radar.Feed": f"{POLLING} in_backlog",
-    "radar.Item": "request_digest",
+    "radar.Item": "request_digest search_text",
     "radar.Marks": "wake_at",
     "radar.Schedule": "evaluated_at costly_because last_digest_at next_digest_at wake_at",
 }

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from radar.models import Item
 from radar.queries import history
 from tests.clients import Api
 from tests.radar.views.looking import presented, send_many
@@ -59,6 +60,44 @@ def test_search_and_filters(pages, week, query, found):
 def test_case_is_ignored_beyond_ascii(pages, agent):
     agent.submit("Die Übersicht (neu).", title="Found")
     assert labels(pages.text("/history/", words="übersicht (")) == ["Found"]
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ('"walrus said"', True),
+        ("“The WALRUS said”", True),
+        ('"said walrus"', False),
+        ('"trip the"', False),
+        ('"walrus', True),
+        ("walrus,", True),
+        ("(zurich?)", True),
+        ("Zu\u0308rich's", True),
+        ("cafe strasse lodz", True),
+        ("café", True),
+        ("c++", True),
+        ("c#", False),
+        ("_", False),
+        ('"', False),
+    ],
+)
+def test_words_are_found_as_people_type_them(pages, agent, words, found):
+    agent.submit("The walrus\n said: Zürich\u2019s cafe, a Straße in Łódź, C++.", title="Trip")
+    assert labels(pages.text("/history/", words=words)) == ["Trip"] * found
+
+
+def test_it_says_how_many_match(pages, agent, monkeypatch):
+    send_many(agent, 60)
+    assert "60 items match." in pages.text("/history/", words="item")
+    assert "1 item matches." in pages.text("/history/", words='"item 59"')
+    monkeypatch.setattr(history, "REACH", 55)
+    assert "At least 55 items." in pages.text("/history/")
+
+
+def test_what_is_kept_for_searching_is_erased_with_the_words(pages, agent):
+    item = agent.submit("The walrus said.")
+    pages.act(f"/items/{item['id']}/erase/")
+    assert "walrus" not in str(Item.objects.values().get())
 
 
 def test_looking_back_shows_labels_and_writes_no_receipt(pages, week):

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from radar.models import Bridge, Decision, HumanReceipt, Marks, Watch
+from radar.queries.integrity import damage
 from tests.clients import Api, error
 from tests.needs import shared_data
 
@@ -137,6 +138,17 @@ def test_the_person_s_own_bridge_counts(agent, pages, tracking):
     item = agent.submit(**RESULT)
     pages.act(f"/items/{item['id']}/bridge/", relation="weakens", argument="I read it.")
     assert agent.read(item)["mode"] == "NOW"
+
+
+@pytest.mark.parametrize(("relation", "done"), [("weakens", False), ("unrelated", True)])
+def test_their_bridge_settles_an_item_that_its_form_delivered(agent, pages, tracking, relation, done):
+    item = agent.submit(**RESULT)
+    pages.get(f"/items/{item['id']}/")
+    assert "is settled" in pages.act(f"/items/{item['id']}/bridge/", relation=relation, argument="I read it.")
+    settled = agent.read(item)
+    assert (settled["status"], settled["trigger"], settled["done"]) == ("DELIVERED", "bridge_settled", done)
+    assert "relation-not-established" not in [reason["ref"] for reason in settled["reasons"]]
+    assert list(damage()) == []
 
 
 def test_a_bridge_needs_a_tracked_claim_and_leave_to_read(agent, monitor, outsider, tracking):
