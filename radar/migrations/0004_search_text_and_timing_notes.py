@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations, models
 
 from personal.rules.search import searchable
@@ -5,7 +7,7 @@ from personal.rules.search import searchable
 ITEMS_A_READ = 200
 
 
-def fill_search_text(apps, schema_editor):
+def fill_search_text(apps: Any, schema_editor: Any) -> None:
     items = apps.get_model("radar", "Item").objects.using(schema_editor.connection.alias)
     unerased, last = items.filter(erased_at=None).order_by("pk").only("title", "text"), 0
     while batch := list(unerased.filter(pk__gt=last)[:ITEMS_A_READ]):

@@ -34,7 +34,7 @@ class Outcome:
 def _ever(**decided: object) -> Q:
     """Its decision is so, or was before the person reopened it. Reopening doesn't change what happened."""
     now = Q(**{f"decision__{name}": value for name, value in decided.items()})
-    before = Exists(Decision.history.filter(item=OuterRef("pk"), **decided))
+    before = Q(Exists(Decision.history.filter(item=OuterRef("pk"), **decided)))
     return now | (Q(decision__muted_by=Decision.Muted.REOPENED) & before)
 
 
