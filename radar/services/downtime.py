@@ -23,15 +23,19 @@ def note_downtime(schedule: Schedule, now: datetime) -> datetime | None:
         return None
     # Every change of the facts is evaluated, so this is how the day would have gone.
     expected = situation_of(schedule, schedule.evaluated_at)
+    next_break = expected.next_break if expected.costly_because else None
+    overlooked_break = next_break if next_break and next_break < overlooked_before else None
     late = []
     for item in quarantine_damaged(in_trays(schedule.person, Tray.WAITING).filter(marks__late_since=None)):
         comes = item.marks.digest_at or expected.next_break or expected.digest
         if comes < min(filter(None, [overlooked_before, item.marks.expires_at])):
             item.marks.late_since = comes
+            # A digest's items fall due before the waiting ones are released, so their hold ends here.
+            if item.marks.digest_at and item.marks.held_by:
+                item.marks.released_at = item.marks.released_at or overlooked_break
             late.append(item)
     save_marks(late)
-    next_break = expected.next_break if expected.costly_because else None
-    return next_break if next_break and next_break < overlooked_before else None
+    return overlooked_break
 
 
 def explain_lateness(items: list[Item]) -> None:
