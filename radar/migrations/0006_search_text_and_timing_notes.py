@@ -19,7 +19,7 @@ def fill_search_text(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("radar", "0003_channel_name"),
+        ("radar", "0005_mark_replaced_items"),
     ]
 
     operations = [
