@@ -112,13 +112,13 @@ def search_history(person: Person, search: Search, before: Item | None = None) -
     for pk, received_at in edge:
         among = among.filter(received_at__gte=received_at).exclude(received_at=received_at, pk__lt=pk)
 
-    matching = among.filter(search.condition)
-    ids = list(matching.values_list("pk", flat=True)[: PAGE + 1])
+    # There are at most REACH, and reading them all counts them without a second search.
+    ids = list(among.filter(search.condition).values_list("pk", flat=True))
     last = ids[PAGE - 1] if len(ids) > PAGE else edge[0][0] if edge else None
     rows = items().in_bulk([*ids[:PAGE], *filter(None, [last])])
     return Found(
         items=[rows[pk] for pk in ids[:PAGE]],
         stopped_at=rows[last] if last else None,
-        count=matching.count() if len(ids) > PAGE else len(ids),
+        count=len(ids),
         more_to_search=bool(edge),
     )

@@ -30,10 +30,10 @@ class Status:
     detail: str
     busy: bool
     in_meeting: bool
-    said_meeting_is_over: bool
     in_quiet_hours: bool
     # What the person has declared, by key.
     declared: dict[str, str]
+    said_meeting_is_over: bool = False
 
 
 def status_of(situation: Situation) -> Status:
