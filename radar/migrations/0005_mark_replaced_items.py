@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import OuterRef, Subquery
 
 
-def mark_replaced(apps, schema_editor):
+def mark_replaced(apps: Any, schema_editor: Any) -> None:
     """A question that a newer item had already replaced must take no answer after the upgrade."""
     items, marks = apps.get_model("radar", "Item").objects, apps.get_model("radar", "Marks").objects
     newer = items.exclude(key="").filter(

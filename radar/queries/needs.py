@@ -11,6 +11,7 @@ from datetime import UTC, datetime, timedelta
 
 from django.db.models import Case, Count, Q, QuerySet, Value, When
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 
 from personal.models import Person
 from radar.models import Item
@@ -61,7 +62,7 @@ class Tally:
 def tallies(person: Person, now: datetime) -> dict[InboxList, Tally]:
     """Every list, in the order of the page."""
     found = {each: Tally() for each in LISTS.values()}
-    rows = _listed(person, now).values_list("listed_in", "source_id")
+    rows = _in_the_inbox(person).annotate(listed_in=_list_name(now)).values_list("listed_in", "source_id")
     for name, source, count, new in rows.annotate(Count("pk"), Count("marks__asking_since")):
         found[LISTS[name]].by_source[source] = count
         found[LISTS[name]].new += new
@@ -77,7 +78,7 @@ def page_of_list(
         "came_at": Coalesce("marks__surfaced_at", "marks__due_at", "marks__presented_at", "received_at"),
         "in_flood": Case(When(source__in=floods, then=1), default=0),
     }
-    rows = _listed(person, now).filter(listed_in=which.name).alias(**keys)
+    rows = _in_the_inbox(person).filter(Exact(_list_name(now), which.name)).alias(**keys)
     if after:
         # The item itself has often left the inbox by now, but it keeps its place in the order.
         last = person.items.filter(public_id=after).annotate(**keys)
@@ -91,23 +92,24 @@ def items_for_cards(pks: Collection[int]) -> dict[int, Item]:
     return items().select_related("source__feed").in_bulk(pks)
 
 
-def _listed(person: Person, now: datetime) -> QuerySet[Item]:
-    """The items in the inbox, each with the name of its list."""
+def _in_the_inbox(person: Person) -> QuerySet[Item]:
+    return Item.objects.filter(marks__person=person, marks__tray__in=IN_THE_INBOX)
+
+
+def _list_name(now: datetime) -> Case:
+    """Which list an item belongs to."""
     called_off = (
         Q(marks__cleared_at__isnull=False)
         | Q(marks__replaced_at__isnull=False)
         | Q(source__revoked_at__isnull=False)
         | Q(valid_until__lte=now)
     )
-    listed_in = Case(
+    return Case(
         When(called_off, then=Value(CALLED_OFF.name)),
         When(acts_by__lte=now, then=Value(OVERDUE.name)),
         When(IS_QUESTION & Q(marks__reply=""), then=Value(QUESTIONS.name)),
         When(acts_by__lte=now + SOON, then=Value(DUE_SOON.name)),
         default=Value(TO_READ.name),
-    )
-    return Item.objects.filter(marks__person=person, marks__tray__in=IN_THE_INBOX).annotate(
-        listed_in=listed_in
     )
 
 

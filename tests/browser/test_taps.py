@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import sign_in, watched_page
 from tests.browser.test_inbox import Agent, card
-from tests.server import installation
+from tests.server import installation, wait_for
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 YES_OR_NO = {"choices": ["Yes", "No"]}
@@ -55,7 +55,8 @@ def test_an_answer_that_has_just_appeared_ignores_taps(page, installed, agent):
     """After a page loads, after Undo, and after a menu that covered it closes."""
     agent.send("Merge?", "Release?", **YES_OR_NO)
     page.add_init_script("""
-        window.tappable = () => getComputedStyle(document.querySelector(".choice")).pointerEvents !== "none";
+        const takesTaps = (button) => button.offsetParent && getComputedStyle(button).pointerEvents !== "none";
+        window.tappable = () => [...document.querySelectorAll(".choice")].slice(0, 1).some(takesTaps);
         window.seen = [];
         for (const event of ["DOMContentLoaded", "toggle", "htmx:afterSettle"]) {
             document.addEventListener(event, () => requestAnimationFrame(() => seen.push(tappable())), true);
@@ -64,7 +65,7 @@ def test_an_answer_that_has_just_appeared_ignores_taps(page, installed, agent):
     merge = card(page, "Merge?")
 
     def ignores_taps_for_a_moment():
-        page.wait_for_function("() => seen.length && tappable()")
+        wait_for(lambda: page.evaluate("seen.length && tappable()"), "the buttons")
         return not any(page.evaluate("seen.splice(0)"))
 
     assert ignores_taps_for_a_moment()
@@ -106,6 +107,7 @@ def test_u_undoes_the_last_act_though_its_answer_is_slow(page, installed, agent)
     for title in ("Bravo", "Charlie"):
         card(page, title).get_by_role("button", name="Done").click()
     page.keyboard.press("u")
+    wait_for(lambda: page.title() and len(held) == 2, "both requests")
     with page.expect_response("**/undo/"):
         for route in reversed(held):
             route.continue_()

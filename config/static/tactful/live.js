@@ -73,7 +73,11 @@ document.addEventListener("htmx:afterSwap", showCount);
 const heights = new WeakMap();
 
 document.addEventListener("htmx:afterSwap", ({ target }) => {
-  if (target.matches(".settled")) target.style.minHeight = `${heights.get(target.nextElementSibling)}px`;
+  const line = lineOver(target);
+  if (!line) return;
+  line.style.minHeight = `${heights.get(target)}px`;
+  // htmx would only make its Undo work a moment later, and `u` may be waiting to press it.
+  htmx.process(line);
 });
 
 // The stylesheet makes an answer's button ignore taps just after it appears. It does so again when the page
@@ -86,7 +90,7 @@ function ignoreTapsBriefly() {
 
 new ResizeObserver(ignoreTapsBriefly).observe(one("#cards") ?? one("main"));
 document.addEventListener("toggle", ignoreTapsBriefly, { capture: true });
-document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "today" && ignoreTapsBriefly());
+document.addEventListener("htmx:afterSwap", ({ target }) => !target.matches("#new-count, #aside") && ignoreTapsBriefly());
 one("#notice").addEventListener("click", ignoreTapsBriefly);
 
 function warn(words) {
