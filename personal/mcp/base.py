@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Any, get_type_hints
 
 from django.db.models import QuerySet
@@ -11,6 +12,7 @@ from drf_spectacular.drainage import get_override
 from rest_framework import serializers
 
 from personal.api import fields
+from personal.mcp.arguments import as_meant
 from personal.models import Permission, Source
 from personal.queries.paging import page_after
 
@@ -38,8 +40,14 @@ class Tool:
 
     def call(self, source: Source, arguments: Mapping[str, Any]) -> dict[str, Any]:
         source.require(*self.needs)
-        result = self.act(source, fields.read(self.takes, arguments, source.person.zone), timezone.now())
+        asked = fields.read(self.takes, as_meant(_shape(self.takes), arguments), source.person.zone)
+        result = self.act(source, asked, timezone.now())
         return self.gives(context={"source": source}).to_representation(result)
+
+
+@cache
+def _shape(takes: type[fields.Strict]) -> fields.Strict:
+    return takes()
 
 
 class Page(serializers.Serializer):

@@ -6,9 +6,10 @@ from django.db.models import Prefetch, Q
 
 from personal.models import Belief, Declaration, Permission, Person, Plan, Source
 from personal.models.sources import within
+from personal.queries.sources import scopes_in_use
 from personal.rules import precedence
 from personal.rules.refusal import NotFound
-from personal.rules.scopes import covering
+from personal.rules.scopes import covering, covers, near_scopes
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,14 @@ def in_force(person: Person, scope: str, now: datetime) -> InForce:
         declarations=[declaration for declaration in declarations if declaration.in_force(now)],
         beliefs=[belief for belief in beliefs if belief.in_force(now)],
     )
+
+
+def scopes_meant(source: Source, rules: InForce) -> list[str] | None:
+    """For a plan in a scope that nothing uses, the scopes that may have been meant. Otherwise None."""
+    if rules.scope == source.scope or any(line.scope == rules.scope for line in rules.lines):
+        return None
+    in_use = scopes_in_use(source)
+    return None if any(covers(rules.scope, each) for each in in_use) else near_scopes(rules.scope, in_use)
 
 
 def scopes_that_steer_the_radar(person: Person, now: datetime) -> set[str]:

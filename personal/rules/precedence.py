@@ -59,6 +59,11 @@ def plan_text(scope: str, lines: Sequence[Line]) -> str:
     return "\n".join([head, *map(str, lines)])
 
 
+def unused_scope_note(scope: str, near: Sequence[str]) -> str:
+    note = f"Nothing uses the scope {scope} itself."
+    return f"{note} If you meant {' or '.join(near)}, ask again for that." if near else note
+
+
 def plan_digest(lines: Sequence[Line]) -> str:
     """Built on the salted digests, so that a guess at erased words can't be confirmed against a plan."""
     return digest([(line.id, line.scope, line.text_digest, line.depth, line.ends_at) for line in lines])

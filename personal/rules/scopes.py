@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from difflib import get_close_matches
 from itertools import takewhile
 
 from personal.rules.refusal import Refusal
@@ -59,3 +60,13 @@ def reach(scopes: Iterable[str]) -> str | None:
         return None
     shared = takewhile(lambda names: len(set(names)) == 1, zip(*paths, strict=False))
     return ":".join(names[0] for names in shared) or EVERYTHING
+
+
+def near_scopes(scope: str, in_use: Iterable[str], limit: int = 5) -> list[str]:
+    """Those that may have been meant: first any with the same last name, then any that is spelt alike."""
+    others = sorted(each for each in in_use if not covers(each, scope))
+    name = scope.rpartition(":")[2]
+    alike = set(get_close_matches(name, {each.rpartition(":")[2] for each in others}, limit, cutoff=0.75))
+    same_name = [each for each in others if name in levels(each)]
+    spelt_alike = [each for each in others if each.rpartition(":")[2] in alike]
+    return list(dict.fromkeys([*same_name, *spelt_alike]))[:limit]

@@ -10,7 +10,10 @@ YEARS = range(1900, 3000)
 LONGEST_DURATION = timedelta(days=3650)
 
 _UNITS = {"w": 604_800, "d": 86_400, "h": 3600, "m": 60, "s": 1}
-_PART = r"([0-9]{1,9}(?:\.[0-9]{1,3})?) ?([wdhms]) ?"
+_UNIT = "w(?:eeks?)?|d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?"
+_PART = rf"([0-9]{{1,9}}(?:\.[0-9]{{1,3}})?) ?({_UNIT})(?:,? and |,? ?)"
+# In ISO 8601 an M before the T is a month, which has no fixed length.
+_ISO_DURATION = re.compile(r"p((?:[0-9.]+[wd])*)(?:t((?:[0-9.]+[hms])+))?")
 
 
 def read_time(value: object, zone: tzinfo, field: str) -> datetime:
@@ -35,11 +38,13 @@ def read_end(value: object, zone: tzinfo, field: str) -> datetime:
 
 
 def read_duration(value: object, field: str) -> timedelta:
-    """A length of time such as `90s`, `2h` or `1h30m`."""
+    """A length of time such as `90s`, `1h30m`, `30 minutes` or `PT30M`."""
     text = value.strip().lower() if isinstance(value, str) else ""
+    if iso := _ISO_DURATION.fullmatch(text):
+        text = "".join(iso.groups(""))
     if not re.fullmatch(f"(?:{_PART}){{1,5}}", text):
         raise Refusal("INVALID_DURATION", "Give a number and a unit, such as 90s, 30m, 2h or 1d.", field)
-    seconds = sum(float(number) * _UNITS[unit] for number, unit in re.findall(_PART, text))
+    seconds = sum(float(number) * _UNITS[unit[0]] for number, unit in re.findall(_PART, text))
     if not 1 <= seconds <= LONGEST_DURATION.total_seconds():
         raise Refusal("INVALID_DURATION", f"Give from 1s to {LONGEST_DURATION.days}d.", field)
     return timedelta(seconds=round(seconds))
