@@ -12,11 +12,13 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 _django = WSGIMiddleware(in_utf8(get_wsgi_application()), workers=10)
 
-# This imports models, so Django must be set up first.
+# These import models, so Django must be set up first.
 from config.mcp.gate import with_mcp  # noqa: E402
+from config.waiting import WaitingRoom, with_waiting  # noqa: E402
 
 # MCP shares Django's threads, and so their database connections.
-application = with_known_length(with_mcp(_django, _django.executor))
+_room = WaitingRoom(_django.executor)
+application = with_known_length(with_mcp(with_waiting(_django, _room), _room))
 
 # What is loaded by now stays for good. Left to the collector, looking through it would stall requests.
 gc.freeze()

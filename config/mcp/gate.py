@@ -2,15 +2,13 @@
 
 import asyncio
 import json
-import logging
 from collections.abc import Callable
-from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, NoReturn, TypeVar
 
-from django.db import InterfaceError, OperationalError, close_old_connections
-
+from config.waiting import WaitingRoom, in_thread
 from personal.api.base import (
     MAX_BODY,
     STATUSES,
@@ -20,9 +18,11 @@ from personal.api.base import (
     note_outcome,
 )
 from personal.models import Source
+from personal.queries.sources import any_model_source
 from personal.rules.refusal import NotAllowed, Refusal, TooLarge, TooMany
+from radar.queries.waits import Wait
 
-logger = logging.getLogger(__name__)
+LOOK_FOR_MODELS_EVERY = 2
 
 Result = TypeVar("Result")
 
@@ -31,44 +31,35 @@ Result = TypeVar("Result")
 class Caller:
     """A source, or the reason why it must try again. That is told in the protocol, where a model sees it."""
 
-    threads: Executor
+    room: WaitingRoom
+    token: str
     source: Source | Refusal
 
     @classmethod
-    async def with_token(cls, token: str, threads: Executor) -> "Caller":
+    async def with_token(cls, token: str, room: WaitingRoom) -> "Caller":
         try:
-            source = await _in_thread(threads, lambda: authenticate_token(token))
+            source = await in_thread(room.threads, lambda: authenticate_token(token))
         except (TooMany, Unavailable) as refusal:
-            return cls(threads, refusal)
+            return cls(room, token, refusal)
         if not source.is_model:
             detail = "Only a model source may connect over MCP. Add an AI agent on the Sources page."
-            await cls(threads, source).refuse(NotAllowed("NOT_ALLOWED", detail))
-        return cls(threads, source)
+            await cls(room, token, source).refuse(NotAllowed("NOT_ALLOWED", detail))
+        return cls(room, token, source)
 
     async def does(self, work: Callable[[Source], Result]) -> Result:
         if isinstance(source := self.source, Refusal):
             raise source
-        return await _in_thread(self.threads, lambda: work(source))
+        return await in_thread(self.room.threads, lambda: work(source))
+
+    async def after(self, wait: Wait) -> "Caller":
+        """Wait, and then check the token again, since it may have been revoked or replaced meanwhile."""
+        await self.room.wait(wait)
+        return await self.with_token(self.token, self.room)
 
     async def refuse(self, refusal: Refusal) -> NoReturn:
         if isinstance(source := self.source, Source):
-            await _in_thread(self.threads, lambda: note_outcome(source, refusal))
+            await in_thread(self.room.threads, lambda: note_outcome(source, refusal))
         raise refusal
-
-
-async def _in_thread(threads: Executor, work: Callable[[], Result]) -> Result:
-    def like_a_request() -> Result:
-        # Otherwise a thread would keep a dead connection for good after the database restarts.
-        close_old_connections()
-        try:
-            return work()
-        except (OperationalError, InterfaceError) as error:
-            logger.error("The database refused an MCP call: %s", error)
-            raise Unavailable from None
-        finally:
-            close_old_connections()
-
-    return await asyncio.get_running_loop().run_in_executor(threads, like_a_request)
 
 
 def in_words(refusal: Refusal) -> str:
@@ -80,31 +71,47 @@ def in_words(refusal: Refusal) -> str:
 REFUSED = -32000
 
 
-def with_mcp(app: Any, threads: Executor) -> Any:
-    """Serve `/mcp`, with its database work in `threads`, and leave every other path to `app`."""
+def with_mcp(app: Any, room: WaitingRoom) -> Any:
+    """Serve `/mcp`, with its database work in the room's threads, and leave every other path to `app`."""
     server: Any = None
 
-    async def application(scope: Any, receive: Any, send: Any) -> None:
+    async def load_server() -> None:
         nonlocal server
-        if scope["type"] != "http" or scope["path"] not in ("/mcp", "/mcp/"):
-            return await app(scope, receive, send)  # type: ignore[no-any-return]
-        try:
-            caller = await _authenticate(dict(scope["headers"]), threads)
-        except Refusal as refusal:
-            return await _refuse(refusal, send)
-        # The SDK is slow to import and large, so a server that no agent uses never loads it.
         server = server or await asyncio.to_thread(import_module, "config.mcp.server")
-        await server.serve(caller, scope, receive, send)
+
+    async def load_before_the_first_call() -> None:
+        # The SDK is large, and takes longer to import than some clients wait for a first reply.
+        while not server:
+            with suppress(Unavailable):
+                if await in_thread(room.threads, any_model_source):
+                    return await load_server()
+            await asyncio.sleep(LOOK_FOR_MODELS_EVERY)
         return None
+
+    async def application(scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] == "lifespan":
+            loading = asyncio.create_task(load_before_the_first_call())
+            await app(scope, receive, send)
+            loading.cancel()
+        elif scope["path"] not in ("/mcp", "/mcp/"):
+            await app(scope, receive, send)
+        else:
+            try:
+                caller = await _authenticate(dict(scope["headers"]), room)
+            except Refusal as refusal:
+                await _refuse(refusal, send)
+            else:
+                await load_server()
+                await server.serve(caller, scope, receive, send)
 
     return application
 
 
-async def _authenticate(headers: dict[bytes, bytes], threads: Executor) -> Caller:
+async def _authenticate(headers: dict[bytes, bytes], room: WaitingRoom) -> Caller:
     scheme, _, token = headers.get(b"authorization", b"").decode("latin-1").partition(" ")
     if scheme.lower() != "bearer":
         raise Unauthenticated
-    caller = await Caller.with_token(token, threads)
+    caller = await Caller.with_token(token, room)
     if int(headers.get(b"content-length", 0)) > MAX_BODY:
         await caller.refuse(TooLarge("TOO_LARGE", f"A request body is at most {MAX_BODY // 2**20} MB."))
     return caller

@@ -10,8 +10,8 @@ Tactful stands between you and the person you work for. It picks the moment at w
 send, and it holds what they allow you to assume about them.
 
 1. Before you start a task, call personal_plan for its scope, and follow the text that it returns.
-2. To tell or ask them something while they aren't talking to you, call radar_submit. When you are blocked, \
-set acts_within and offer choices, then read `reply` with radar_status. Silence is no consent.
+2. While they aren't talking to you, tell them things with radar_submit. When you can't go on without an \
+answer, call radar_ask, and then radar_wait for as long as the state is `waiting`. Silence is no consent.
 3. When an item no longer needs them, call radar_withdraw.
 4. When you learn something lasting about how they work, call personal_propose. It counts only once they \
 have approved it and a plan holds it.

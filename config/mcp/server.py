@@ -5,6 +5,7 @@ state every field and limit a second time and let unknown arguments pass.
 """
 
 import json
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -22,6 +23,8 @@ from personal.api.base import MAX_BODY, note_outcome
 from personal.mcp.base import Tool, schema_of
 from personal.models import Source
 from personal.rules.refusal import Refusal
+from radar.queries.waits import Wait
+from radar.services.waits import Outcome
 
 TOOLS = {tool.name: tool for tool in (*radar.mcp.tools.TOOLS, *personal.mcp.tools.TOOLS)}
 
@@ -48,27 +51,37 @@ def _caller(ctx: Any) -> Caller:
 
 
 async def _list_tools(ctx: Any, params: Any) -> types.ListToolsResult:
+    return types.ListToolsResult(tools=await _caller(ctx).does(_tools_for))
+
+
+def _tools_for(source: Source) -> list[types.Tool]:
     # Not every host shows its model the server's instructions, so the scopes stand here as well.
     plan = _DESCRIBED["personal_plan"]
-    description = f"{plan.description} {await _caller(ctx).does(about_scopes)}"
+    description = f"{plan.description} {about_scopes(source)}"
     listed = _DESCRIBED | {plan.name: plan.model_copy(update={"description": description})}
-    return types.ListToolsResult(tools=list(listed.values()))
+    return [listed[name] for name, tool in TOOLS.items() if any(map(source.may, tool.needs))]
+
+
+def _run(name: str, arguments: dict[str, Any], source: Source) -> tuple[dict[str, Any], Wait | None]:
+    """A tool's reply, and what to wait for before replying afresh."""
+    try:
+        if name not in TOOLS:
+            raise Refusal("UNKNOWN_TOOL", f"The tools are {', '.join(TOOLS)}.")
+        result = TOOLS[name].run(source, arguments)
+    except Refusal as refusal:
+        note_outcome(source, refusal)
+        raise
+    note_outcome(source, None)
+    return TOOLS[name].reply(source, result), result.wait if isinstance(result, Outcome) else None
 
 
 async def _call_tool(ctx: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-    def call(source: Source) -> dict[str, Any]:
-        try:
-            if params.name not in TOOLS:
-                raise Refusal("UNKNOWN_TOOL", f"The tools are {', '.join(TOOLS)}.")
-            reply = TOOLS[params.name].call(source, params.arguments or {})
-        except Refusal as refusal:
-            note_outcome(source, refusal)
-            raise
-        note_outcome(source, None)
-        return reply
-
+    caller = _caller(ctx)
     try:
-        result = await _caller(ctx).does(call)
+        result, wait = await caller.does(partial(_run, params.name, params.arguments or {}))
+        if wait:
+            caller = await caller.after(wait)
+            result, _ = await caller.does(partial(_run, "radar_wait", {"id": result["id"], "timeout": 0}))
     except Refusal as refusal:
         return types.CallToolResult(content=[types.TextContent(text=in_words(refusal))], is_error=True)
     text = json.dumps(result, ensure_ascii=False)

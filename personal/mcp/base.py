@@ -38,10 +38,12 @@ class Tool:
     # Its only trace is the record of what was handed out.
     reads_only: bool = False
 
-    def call(self, source: Source, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    def run(self, source: Source, arguments: Mapping[str, Any]) -> Any:
         source.require(*self.needs)
         asked = fields.read(self.takes, as_meant(_shape(self.takes), arguments), source.person.zone)
-        result = self.act(source, asked, timezone.now())
+        return self.act(source, asked, timezone.now())
+
+    def reply(self, source: Source, result: Any) -> dict[str, Any]:
         return self.gives(context={"source": source}).to_representation(result)
 
 

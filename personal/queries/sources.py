@@ -19,6 +19,10 @@ def current_access(source_id: int) -> list[tuple[str, Any, datetime | None]]:
     return list(Source.objects.filter(pk=source_id).values_list("scope", "permissions", "revoked_at"))
 
 
+def any_model_source() -> bool:
+    return Source.objects.filter(kind=Source.Kind.MODEL, revoked_at=None).exists()
+
+
 def live_sources(person: Person) -> QuerySet[Source]:
     return person.sources.filter(revoked_at=None).order_by("name")
 

@@ -11,10 +11,13 @@ from personal.models import Permission, Source
 from personal.rules.resolutions import Resolution
 from personal.rules.times import write_time
 from radar.models import Bridge, Decision, Item, Tray
+from radar.queries.context import schedule_of
 from radar.queries.items import feedback_on, model_receipts_of
 from radar.queries.watches import scopes_in_use, watch_for
+from radar.rules.questions import State
 from radar.rules.reasons import Origin
 from radar.rules.timing import Level, Mode
+from radar.services.waits import Outcome
 
 MODEL_RECEIPTS_LISTED = 50
 
@@ -28,6 +31,14 @@ _SAID = {
     Tray.WITHHELD: "It was withheld and won't surface. The reasons give each cause.",
     Tray.WITHDRAWN: "It was withdrawn and won't surface.",
     Tray.LAPSED: "Its deadline has passed, and it won't surface.",
+}
+_UNANSWERED = {
+    State.DISMISSED: "They closed it.",
+    State.EXPIRED: "Its deadline passed.",
+    State.ERASED: "They erased it.",
+    State.REPLACED: "A newer item with its key replaced it.",
+    State.STALE: "Its `valid_until` passed.",
+    State.WITHHELD: "They don't want such items, so it was withheld.",
 }
 
 
@@ -78,6 +89,9 @@ class DecisionSerializer(RevisionSerializer):
     title = serializers.CharField(allow_null=True)
     scope = serializers.CharField()
     acts_by = fields.Time(required=True, allow_null=True)
+    awaits_reply = serializers.BooleanField()
+    skip_digest = serializers.BooleanField()
+    thread = serializers.CharField(allow_null=True)
     page_url = serializers.URLField()
     message = serializers.CharField(help_text="When it will surface.")
     due = serializers.BooleanField()
@@ -100,6 +114,9 @@ class DecisionSerializer(RevisionSerializer):
             "title": item.title or None,
             "scope": item.scope,
             "acts_by": item.acts_by and write_time(item.acts_by),
+            "awaits_reply": item.awaits_reply,
+            "skip_digest": item.skip_digest,
+            "thread": item.thread or None,
             "revision": decision.revision,
             "status": decision.status,
             "resolution": decision.resolution or None,
@@ -183,6 +200,40 @@ class ItemSerializer(DecisionSerializer):
         }
 
 
+class OutcomeSerializer(serializers.Serializer):
+    """How a question stands. It holds none of the item's text."""
+
+    id = serializers.CharField()
+    state = fields.Choice(["waiting", "answered", "dismissed", "expired", "withdrawn"], required=True)
+    reply = serializers.CharField(allow_null=True)
+    chosen = serializers.BooleanField(help_text="True if they pressed one of the choices, and didn't type.")
+    away = serializers.BooleanField(help_text="Whether they have said that they are away from their desk.")
+    message = serializers.CharField()
+
+    def to_representation(self, outcome: Outcome) -> dict[str, Any]:
+        item, state = outcome.item, outcome.state
+        return {
+            "id": item.public_id,
+            "state": "waiting" if state is State.OPEN else "withdrawn" if state.called_off else state.value,
+            "reply": item.marks.reply or None,
+            "chosen": bool(item.marks.reply) and item.marks.reply_chosen,
+            "away": outcome.away,
+            "message": _how_it_stands(outcome),
+        }
+
+
+def _how_it_stands(outcome: Outcome) -> str:
+    if outcome.state is State.ANSWERED:
+        return "They answered, after the deadline." if outcome.item.marks.reply_is_late else "They answered."
+    if outcome.state is not State.OPEN:
+        return (
+            f"{_UNANSWERED.get(outcome.state, 'It was withdrawn.')} There is no answer, which is no consent."
+        )
+    if outcome.busy_until:
+        return f"No answer yet. They are busy until {write_time(outcome.busy_until)}, and will get it then."
+    return f"No answer yet. {when_it_surfaces(outcome.item)}"
+
+
 class BatchSerializer(serializers.Serializer):
     results = DecisionSerializer(many=True)
 
@@ -225,6 +276,10 @@ class SourceSerializer(serializers.Serializer):
     scope = serializers.CharField()
     permissions = serializers.ListField(child=fields.Choice(Permission.values))
     scopes = serializers.SerializerMethodField(help_text="The scopes in use within its own.")
+    away = serializers.SerializerMethodField(help_text="Whether the person is away from their desk.")
+
+    def get_away(self, source: Source) -> bool:
+        return schedule_of(source.person).away
 
     def get_scopes(self, source: Source) -> list[str]:
         return scopes_in_use(source)

@@ -19,6 +19,8 @@ from radar.rules.submissions import MAX_BATCH, BridgeSubmission, Submission
 from radar.rules.units import MAX_UNITS, Role, Unit
 
 MAX_FACTS = 100
+# In seconds. The usual wait is under the minute that some hosts allow a tool call.
+USUAL_WAIT, LONGEST_WAIT = 30, 300
 
 
 def _unit_ids(**options: Any) -> fields.List:
@@ -67,6 +69,17 @@ class NewItem(fields.Strict):
     scope = fields.Scope(help_text="Defaults to the source's.")
     acts_by = fields.End(help_text="The deadline. Give this or `acts_within`.")
     acts_within = fields.Duration(required=False, help_text="Such as 90s, 30m, 2h or 1d.")
+    awaits_reply = serializers.BooleanField(
+        required=False,
+        help_text="Its sender does nothing until it is answered. True if it has choices and a deadline.",
+    )
+    skip_digest = serializers.BooleanField(
+        required=False, help_text="It comes at once or at the next break. `awaits_reply` implies this."
+    )
+    thread = fields.Text(Item.MAX_THREAD, help_text="The sender's name for one run, to group its items.")
+    also_in_terminal = serializers.BooleanField(
+        required=False, help_text="It is shown in a terminal too, so its nudge waits a little."
+    )
     non_interruptive = serializers.BooleanField(required=False)
     delay_exceeds_interruption = serializers.BooleanField(required=False, help_text="Needs `interrupt`.")
     evidence_standing = fields.Choice(Item.EvidenceStanding.values)
@@ -92,6 +105,32 @@ class ItemQuery(PageQuery):
     status = fields.Choice(Decision.Status.values)
     scope = fields.Scope()
     key = fields.Text(Item.MAX_KEY)
+    thread = fields.Text(Item.MAX_THREAD)
+
+
+def filters_in(query: dict[str, Any]) -> dict[str, Any]:
+    """What an `ItemQuery` holds besides its paging."""
+    return {name: value for name, value in query.items() if name not in ("cursor", "limit")}
+
+
+class OneThread(fields.Strict):
+    thread = fields.Text(Item.MAX_THREAD, required=True)
+
+
+class WithTimeout(fields.Strict):
+    timeout = serializers.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=LONGEST_WAIT,
+        help_text=f"How many seconds to wait: {USUAL_WAIT} by default, and 0 only to look.",
+    )
+
+
+class WaitQuery(WithTimeout):
+    while_away = serializers.BooleanField(required=False, help_text="Wait only while the person is Away.")
+
+    def build(self, values: dict[str, Any]) -> dict[str, Any]:
+        return {"timeout": USUAL_WAIT, **values}
 
 
 class Unchecked(serializers.CharField):

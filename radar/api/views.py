@@ -14,8 +14,10 @@ from radar.queries.items import listed_for
 from radar.rules.timing import decide_timing
 from radar.services.bridges import add_bridge
 from radar.services.context import post_facts
+from radar.services.decisions import record_replies_read
 from radar.services.events import advance
-from radar.services.items import hand_out_item, submit_item, submit_items, withdraw_item
+from radar.services.items import hand_out_item, submit_item, submit_items, withdraw_item, withdraw_thread
+from radar.services.waits import look_for_answer
 
 
 class RadarView(SourceView):
@@ -33,11 +35,10 @@ class Items(RadarView):
         """List decisions without text, newest first: its own with `submit`, all in its scope with `read`."""
         self.source.require(Permission.SUBMIT, Permission.READ)
         query = self.query(requests.ItemQuery)
-        items = listed_for(
-            self.source, scope=query.get("scope"), status=query.get("status", ""), key=query.get("key")
-        )
+        items = listed_for(self.source, **requests.filters_in(query))
         advance(person=self.source.person, now=self.now)
         found, following = self.page(items, query)
+        record_replies_read(source=self.source, items=found, now=self.now)
         results = out.DecisionSerializer(found, many=True, context={"source": self.source})
         return Response({"results": results.data, "next": following})
 
@@ -78,6 +79,28 @@ class Withdraw(RadarView):
         return self.reply(
             out.DecisionSerializer, withdraw_item(source=self.source, public_id=id, now=self.now)
         )
+
+
+class WithdrawThread(RadarView):
+    @extend_schema(
+        operation_id="threads_withdraw", request=requests.OneThread, responses=replies(ok=out.BatchSerializer)
+    )
+    def post(self, request: Request) -> Response:
+        """Withdraw this source's open items of one thread. Needs `submit`."""
+        items = withdraw_thread(source=self.source, **self.body(requests.OneThread), now=self.now)
+        return self.reply(out.BatchSerializer, {"results": items})
+
+
+class WaitForAnswer(RadarView):
+    @extend_schema(parameters=[requests.WaitQuery], responses=replies(ok=out.OutcomeSerializer))
+    def get(self, request: Request, id: str) -> Response:
+        """Wait until one of this source's own items is no longer `waiting`, or for the time-out."""
+        asked = self.query(requests.WaitQuery)
+        outcome = look_for_answer(source=self.source, public_id=id, **asked, now=self.now)
+        # The waiting itself is done by `config.waiting`, so that it holds none of Django's threads.
+        if outcome.wait:
+            request.META.get("asgi.scope", {}).get("waits", []).append(outcome.wait)
+        return self.reply(out.OutcomeSerializer, outcome)
 
 
 class Bridges(RadarView):

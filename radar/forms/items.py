@@ -7,6 +7,7 @@ class ReplyForm(forms.Form):
     """The service checks the answer, which is kept as it was typed."""
 
     reply = forms.CharField(strip=False, required=False)
+    chosen = forms.BooleanField(required=False)
 
     def clean_reply(self) -> str:
         # A browser sends each line break as two characters.

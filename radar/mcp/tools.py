@@ -15,28 +15,29 @@ from radar.rules.submissions import BridgeSubmission
 from radar.services.bridges import add_bridge
 from radar.services.events import advance
 from radar.services.items import hand_out_item, hand_out_items, submit_item, withdraw_item
+from radar.services.waits import ask, look_for_answer
 
 
 class OneItem(fields.Strict):
-    id = fields.Text(100, required=True, help_text="The item's `id`, from radar_submit or radar_waiting.")
+    id = fields.Text(100, required=True, help_text="The item's `id`, as another radar tool gave it.")
 
 
 SUBMIT = Tool(
     name="radar_submit",
     title="Tell or ask the person",
     description=(
-        "Tell the person something, or ask them a question, without interrupting them. Tactful holds it "
-        "until a good moment, and `message` says when. Only `text` is needed. If you are blocked, set "
-        "`acts_within` and offer `choices`, then read the answer with radar_status. Without a deadline it "
-        "usually waits for a digest, hours away. If `status` is WITHDRAWN the person doesn't want such "
-        "items, and `reasons` says why: don't send it again."
+        "Tell the person something, or ask a question whose answer you don't need yet. Tactful holds it "
+        "until a good moment, and `message` says when. Only `text` is needed. Without a deadline it usually "
+        "waits for a digest, hours away. If you can't go on without an answer, use radar_ask instead. If "
+        "`status` is WITHDRAWN the person doesn't want such items, and `reasons` says why: don't send it "
+        "again."
     ),
     needs=(Permission.SUBMIT,),
     takes=requests.NewItem,
     explained={
         "text": "It is read later and out of context, so say what you did and what you need.",
         "format": "`plain` for a command, diff or log, to be shown exactly as sent. `markdown` for prose.",
-        "key": "Your name for the subject. It makes a retry safe, and a newer item replaces a pending one.",
+        "key": "Your name for the subject. It makes a retry safe, and a newer item replaces the older one.",
         "title": "One line, for lists and notifications.",
         "url": "An http(s) link to the thing itself.",
         "scope": SCOPE,
@@ -45,6 +46,9 @@ SUBMIT = Tool(
             "How long it can really wait, such as 30m, 2h or 1d, in place of `acts_by`. Too short a time "
             "doesn't get it through a meeting: it expires, and is shown as missed."
         ),
+        "awaits_reply": "True if you are idle until it is answered. Choices with a deadline imply it.",
+        "skip_digest": "True for it to come at once, or at their next break, and never in a digest.",
+        "thread": "Your name for this run or task, the same on all its items, which are then shown together.",
         "non_interruptive": "True for something to be listed only, and never announced.",
         "delay_exceeds_interruption": (
             "True only if waiting would cost more than breaking into a meeting. It needs a deadline, and "
@@ -65,14 +69,58 @@ SUBMIT = Tool(
     gives=replies.DecisionSerializer,
 )
 
+
+class Question(requests.NewItem, requests.WithTimeout):
+    def build(self, values: dict[str, Any]) -> Any:
+        return {"timeout": values.pop("timeout", requests.USUAL_WAIT), "submission": super().build(values)}
+
+
+_STATES = (
+    "Only the state `answered` is an answer, and `reply` is then what they chose or typed: read it, since it "
+    "may be a no. On `waiting`, call radar_wait with the `id`. Any other state means that no answer is "
+    "coming. Silence is never consent."
+)
+
+ASK = Tool(
+    name="radar_ask",
+    title="Ask the person, and wait",
+    description=(
+        "Ask the person something that you can't go on without, and wait for the answer. It reaches them at "
+        "once if they are free, and at their next break otherwise. Give `text`, and `choices` if you can. "
+        "If they are busy for longer than `timeout`, this returns at once and `message` says until when. "
+        f"{_STATES}"
+    ),
+    needs=(Permission.SUBMIT,),
+    takes=Question,
+    explained=SUBMIT.explained,
+    act=lambda source, asked, now: ask(source=source, **asked, now=now),
+    gives=replies.OutcomeSerializer,
+)
+
+
+class WaitForItem(OneItem, requests.WithTimeout):
+    def build(self, values: dict[str, Any]) -> dict[str, Any]:
+        return {"public_id": values["id"], "timeout": values.get("timeout", requests.USUAL_WAIT)}
+
+
+WAIT = Tool(
+    name="radar_wait",
+    title="Wait for an answer",
+    description=f"Wait for the answer to a question of yours, and get it as soon as there is one. {_STATES}",
+    needs=(Permission.SUBMIT,),
+    takes=WaitForItem,
+    act=lambda source, asked, now: look_for_answer(source=source, **asked, now=now),
+    gives=replies.OutcomeSerializer,
+    reads_only=True,
+)
+
 STATUS = Tool(
     name="radar_status",
     title="Follow an item",
     description=(
         "Read an item, how it stands and the person's answer. `reply` is null until they answer; `done` "
         "with no reply means that they closed it without one. Silence is no consent, and `presented` means "
-        "only that a page showed it. An answer is unlikely before `deliver_after`, so do other work until "
-        "then, and ask about once a minute at most."
+        "only that a page showed it. To wait for an answer, use radar_wait."
     ),
     needs=(Permission.SUBMIT, Permission.READ),
     takes=OneItem,
@@ -114,8 +162,7 @@ class Waiting(Page):
 
 
 def _waiting(source: Source, query: dict[str, Any], now: datetime) -> dict[str, Any]:
-    status = query.get("status", Decision.Status.PENDING)
-    items = listed_for(source, scope=query.get("scope"), status=status, key=query.get("key"))
+    items = listed_for(source, **{"status": Decision.Status.PENDING, **requests.filters_in(query)})
     advance(person=source.person, now=now)
     found, following = page(items, query)
     return {"results": hand_out_items(source=source, items=found, now=now), "next": following}
@@ -135,6 +182,7 @@ WAITING = Tool(
         "scope": "Only those in this scope and below it.",
         "status": "PENDING by default.",
         "key": "Only those with this key.",
+        "thread": "Only those of this thread.",
         **PAGING,
     },
     act=_waiting,
@@ -173,4 +221,4 @@ BRIDGE = Tool(
     gives=replies.BridgedSerializer,
 )
 
-TOOLS = (SUBMIT, STATUS, WITHDRAW, WAITING, BRIDGE)
+TOOLS = (SUBMIT, ASK, WAIT, STATUS, WITHDRAW, WAITING, BRIDGE)

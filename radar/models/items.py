@@ -16,7 +16,7 @@ from radar.rules.resolution import Rendering
 from radar.rules.units import Role, Unit
 
 # The same as `Item.is_question`, for a query.
-IS_QUESTION = ~Q(choices=[])
+IS_QUESTION = ~Q(choices=[]) | Q(awaits_reply=True)
 
 
 def new_public_id() -> str:
@@ -39,6 +39,7 @@ class Item(ErasableText):
     MAX_TEXT = 100_000
     MAX_TITLE = 300
     MAX_KEY = 200
+    MAX_THREAD = 200
     MAX_URL = 2000
     MAX_CLAIM_SCOPE = 500
     MAX_CHOICES = 10
@@ -50,8 +51,8 @@ class Item(ErasableText):
         *("public_id", "person_id", "source_id", "scope", "acts_by", "non_interruptive"),
         *("delay_exceeds_interruption", "evidence_standing", "published_at", "valid_until", "received_at"),
     )
-    ERASED_WITH_TEXT = ("request_digest", "search_text")
-    DIGESTED_WHEN_SET = ("format",)
+    ERASED_WITH_TEXT = ("request_digest", "search_text", "thread")
+    DIGESTED_WHEN_SET = ("format", "awaits_reply", "skip_digest", "thread", "also_in_terminal")
 
     public_id = models.CharField("id", max_length=20, unique=True, default=new_public_id, editable=False)
     person = models.ForeignKey(Person, models.CASCADE, related_name="items")
@@ -60,8 +61,15 @@ class Item(ErasableText):
     title = models.CharField(max_length=MAX_TITLE, blank=True)
     url = models.CharField(max_length=MAX_URL, blank=True)
     scope = models.CharField(max_length=scopes.MAX_LENGTH)
-    # Its source's deadline, or else its watch's default.
+    # Its source's deadline, or else its watch's default, or else a day if it skips the digest.
     acts_by = models.DateTimeField(null=True, blank=True)
+    # Its sender does nothing until it is answered.
+    awaits_reply = models.BooleanField(default=False)
+    skip_digest = models.BooleanField(default=False)
+    # The sender's name for one run.
+    thread = models.CharField(max_length=MAX_THREAD, blank=True, default="")
+    # Its sender shows it in a terminal too, where the person may be about to deal with it.
+    also_in_terminal = models.BooleanField(default=False)
     non_interruptive = models.BooleanField(default=False)
     delay_exceeds_interruption = models.BooleanField(default=False)
     evidence_standing = models.CharField(max_length=13, choices=EvidenceStanding, default="unknown")
@@ -83,6 +91,7 @@ class Item(ErasableText):
     class Meta:
         indexes = [
             models.Index(fields=["source", "key", "id"], condition=~Q(key=""), name="item_by_key"),
+            models.Index(fields=["source", "thread", "id"], condition=~Q(thread=""), name="item_by_thread"),
             models.Index(fields=["person", "received_at", "id"], name="item_by_arrival"),
         ]
 
@@ -107,7 +116,7 @@ class Item(ErasableText):
 
     @property
     def is_question(self) -> bool:
-        return bool(self.choices)
+        return bool(self.choices) or self.awaits_reply
 
     @property
     def may_interrupt(self) -> bool:
@@ -116,7 +125,7 @@ class Item(ErasableText):
     @property
     def skips_digest(self) -> bool:
         """It comes at once when the person is free, and at their break otherwise."""
-        return self.source.policy == Source.Policy.SKIP_DIGEST
+        return self.skip_digest or self.source.policy == Source.Policy.SKIP_DIGEST
 
     @property
     def candidate(self) -> Candidate:

@@ -63,6 +63,10 @@ class Marks(models.Model):
     replaced_at = models.DateTimeField(null=True, blank=True)
     replied_at = models.DateTimeField(null=True, blank=True)
     reply = models.TextField(max_length=MAX_REPLY, blank=True)
+    # They pressed one of its choices. The same word, typed, isn't that choice.
+    reply_chosen = models.BooleanField(default=False)
+    # When the reply first went out to its source.
+    reply_read_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         verbose_name_plural = "marks"

@@ -20,7 +20,11 @@ from radar.models import (
 )
 
 SECTIONS = (
-    Section("schedule", Schedule, "digest_times quiet_hours free_without_calendar tentative_is_busy"),
+    Section(
+        "schedule",
+        Schedule,
+        "digest_times quiet_hours free_without_calendar tentative_is_busy away terminal_grace",
+    ),
     Section("context_facts", ContextFact, "id source_id key value ref at until ended_meetings"),
     Section("calendars", Calendar, "id name email known_until read_until unread synced_at failures fault"),
     Section("calendar_files", CalendarFile, "calendar_id content", rows_a_read=1),
@@ -39,7 +43,7 @@ SECTIONS = (
         Item,
         "id public_id source_id key title text url scope acts_by non_interruptive delay_exceeds_interruption "
         "evidence_standing published_at valid_until received_at claim_scope choices units renderings "
-        f"format {ERASABLE}",
+        f"format awaits_reply skip_digest thread also_in_terminal {ERASABLE}",
     ),
     Section(
         "decisions",
@@ -52,7 +56,8 @@ SECTIONS = (
         "marks",
         Marks,
         "item_id tray held_by released_at boundary_until due_at asking_since nudged_at presented_at "
-        "later_until done_at cleared_at reply surfaced_at replaced_at replied_at late_since came_despite",
+        "later_until done_at cleared_at reply surfaced_at replaced_at replied_at late_since came_despite "
+        "reply_chosen reply_read_at",
     ),
     Section(
         "bridges",

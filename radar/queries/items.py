@@ -7,6 +7,7 @@ from personal.models.sources import within
 from personal.rules.refusal import NotFound
 from radar.models import Feedback, Item, Tray
 
+CLOSED = (Tray.DONE, Tray.WITHDRAWN, Tray.WITHHELD)
 _NOTHING_SAID = Feedback()
 
 
@@ -36,15 +37,26 @@ def visible_to(source: Source) -> QuerySet[Item]:
 
 
 def listed_for(
-    source: Source, *, scope: str | None = None, status: str = "", key: str | None = None
+    source: Source, *, scope: str | None = None, status: str = "", key: str | None = None, thread: str = ""
 ) -> QuerySet[Item]:
     found = visible_to(source).filter(within(source.scope_for(scope)))
     found = found.filter(decision__status=status) if status else found
+    found = found.filter(thread=thread) if thread else found
     return found if key is None else found.filter(key=key)
 
 
 def item_for(source: Source, public_id: str) -> Item:
     return _one(visible_to(source), public_id)
+
+
+def own_item(source: Source, public_id: str) -> Item:
+    return _one(visible_to(source).filter(source=source), public_id)
+
+
+def open_in_thread(source: Source, thread: str) -> QuerySet[Item]:
+    """The source's own items of one run that are neither done nor withdrawn."""
+    own = visible_to(source).exclude(thread="").filter(source=source, thread=thread)
+    return own.filter(marks__cleared_at=None).exclude(marks__tray__in=CLOSED)
 
 
 def latest_by_key(source: Source, keys: Collection[str]) -> dict[str, Item]:

@@ -41,6 +41,11 @@ class Submission:
     units: tuple[Unit, ...] = ()
     renderings: tuple[Rendering, ...] = ()
     bridge: BridgeSubmission | None = None
+    # None stands for: if it has choices and a deadline.
+    awaits_reply: bool | None = None
+    skip_digest: bool = False
+    thread: str = ""
+    also_in_terminal: bool = False
     # Run here, because checking a long item takes too long to do under its person's lock.
     checks: tuple[Check, ...] = field(init=False, default=(), compare=False)
 
@@ -51,7 +56,7 @@ class Submission:
             raise Refusal("INVALID_FIELD", "Give acts_by or acts_within, not both.", "acts_within")
         if self.units or self.renderings:
             validate(self.text, self.units, self.renderings)
-            style = Style(self.format, question=bool(self.choices))
+            style = Style(self.format, question=bool(self.choices or self.awaits_reply))
             object.__setattr__(
                 self, "checks", check_renderings(self.text, self.units, self.renderings, style)
             )

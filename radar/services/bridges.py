@@ -13,7 +13,7 @@ from radar.models import Bridge, Decision, Item
 from radar.queries.items import item_for, item_of
 from radar.rules.qualification import DIMENSION, Outcome
 from radar.rules.submissions import BridgeSubmission
-from radar.services.decisions import quarantine_damaged, revise
+from radar.services.decisions import quarantine_damaged, record_replies_read, revise
 from radar.services.events import catch_up, lock_and_catch_up
 from radar.services.judging import Judge, give_reasons
 
@@ -36,6 +36,7 @@ def add_bridge(
     judge = catch_up(source.person, now)
     item = item_for(source, public_id)
     _tracked_scope(judge, item)
+    record_replies_read(source=source, items=[item], now=now)
     earlier = item.bridges.filter(source=source)
     latest = earlier.order_by("pk").last()
     if latest and sent == BridgeSubmission(latest.relation, latest.tracked_scope, latest.argument):

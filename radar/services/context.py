@@ -8,7 +8,7 @@ from django.db import transaction
 
 from personal.models import Permission, Person, Source
 from personal.rules.refusal import Conflict, Refusal
-from personal.services.locks import lock_and_authorize
+from personal.services.locks import lock, lock_and_authorize
 from personal.services.people import set_timezone
 from personal.services.revisions import Actor
 from radar.models import ContextFact, Schedule
@@ -18,6 +18,7 @@ from radar.rules.circumstances import LOOK_AHEAD, MEETING_OVER
 from radar.rules.context import Fact, Key, state
 from radar.rules.meetings import SHORTEST_BREAK
 from radar.rules.routine import MAX_DIGESTS, QuietHours
+from radar.services.decisions import request_nudge_check
 from radar.services.events import facts_changed, lock_and_catch_up
 
 # A posted fact must end, so that a dead script can't hold or expose anyone for long.
@@ -97,6 +98,14 @@ def resume_meeting(*, by: Person, now: datetime) -> None:
         if said := lasting_facts(by, now).filter(source=None, ref=MEETING_OVER).order_by("pk").last():
             said.until = now
             said.save(update_fields=["until"])
+
+
+@transaction.atomic
+def set_away(*, by: Person, away: bool) -> None:
+    """No item is timed again, but one that was held back for the terminal may now be nudged."""
+    lock(by)
+    Schedule.objects.filter(person=by).update(away=away)
+    request_nudge_check(by.pk)
 
 
 def arrange_day(

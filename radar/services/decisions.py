@@ -3,7 +3,11 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
+from django.db import transaction
+
 from personal.former_names import keep_former_names
+from personal.models import Source
+from personal.services.locks import lock
 from personal.services.revisions import Actor, bulk_save, write_revisions
 from radar.models import Channel, Decision, Item, Marks, Tray
 
@@ -43,6 +47,17 @@ def call_off(items: Sequence[Item], *, trigger: Trigger, by: Actor, now: datetim
     """Save items that nobody is asking about any more. Only a pending one needs a revision for that."""
     save_marks([item for item in items if not item.decision.pending])
     withdraw(items, trigger=trigger, by=by, now=now)
+
+
+def record_replies_read(*, source: Source, items: Iterable[Item], now: datetime) -> None:
+    """Call this whenever items go out to a source with their replies: an answer is good for one asking."""
+    own = [item.marks for item in items if item.source_id == source.pk]
+    if unread := [marks for marks in own if marks.reply and not marks.reply_read_at]:
+        with transaction.atomic(savepoint=False):
+            lock(source.person)
+            Marks.objects.filter(pk__in=[marks.pk for marks in unread]).update(reply_read_at=now)
+        for marks in unread:
+            marks.reply_read_at = now
 
 
 def quarantine_damaged(items: Iterable[Item]) -> list[Item]:

@@ -14,13 +14,20 @@ from personal.rules.search import searchable
 from personal.services.locks import lock_and_authorize
 from personal.services.receipts import record_model_receipt
 from radar.models import Bridge, Decision, Feedback, Item, Marks, Tray
-from radar.queries.items import item_for, latest_by_key
+from radar.queries.items import item_for, latest_by_key, open_in_thread
+from radar.rules.questions import State
 from radar.rules.submissions import Submission
 from radar.rules.timing import Mode
 from radar.services.bridges import bridge_from
-from radar.services.decisions import call_off, quarantine_damaged, revise
+from radar.services.decisions import call_off, quarantine_damaged, record_replies_read, revise
 from radar.services.events import catch_up
-from radar.services.judging import DEFAULT_DEADLINE, Judge, give_reasons
+from radar.services.judging import (
+    DEADLINE_OF_A_DAY,
+    DEFAULT_DEADLINE,
+    WITHOUT_DIGEST_WITHIN,
+    Judge,
+    give_reasons,
+)
 
 RETRY_WINDOW = timedelta(hours=1)
 
@@ -50,6 +57,7 @@ def submit_items(
     for submission in submissions:
         earlier = latest.get(submission.key)
         if earlier and (once_a_key or _is_retry(submission, earlier, now)):
+            record_replies_read(source=source, items=[earlier], now=now)
             results.append(Submitted(earlier, created=False))
             continue
         item = _item(source, submission, now)
@@ -75,10 +83,13 @@ def submit_items(
 
 
 def _is_retry(submission: Submission, earlier: Item, now: datetime) -> bool:
-    fresh = earlier.decision.pending or now - earlier.received_at < RETRY_WINDOW
-    return (
-        fresh and not earlier.marks.cleared_at and earlier.request_digest == submission.digest(earlier.salt)
-    )
+    marks = earlier.marks
+    if marks.cleared_at or marks.reply_read_at or earlier.request_digest != submission.digest(earlier.salt):
+        return False
+    # Asking again is a new question once the first has been closed or its deadline has passed.
+    if earlier.awaits_reply and marks.question.state_at(now) in (State.DISMISSED, State.EXPIRED, State.STALE):
+        return False
+    return earlier.decision.pending or now - earlier.received_at < RETRY_WINDOW
 
 
 def _take_place_of(earlier: Item, item: Item, now: datetime) -> None:
@@ -106,6 +117,8 @@ def _item(source: Source, submission: Submission, now: datetime) -> Item:
         title=one_line(submission.title),
         text=submission.text,
         format=submission.format,
+        thread=submission.thread,
+        also_in_terminal=submission.also_in_terminal,
         url=submission.url,
         scope=source.scope_for(submission.scope),
         acts_by=submission.deadline(now),
@@ -131,10 +144,7 @@ def _decide(judge: Judge, item: Item, bridges: Sequence[Bridge], submission: Sub
     marks = Marks(item=item, person=item.person)
     # Left unsaved. It spares the reply a query for feedback that a new item can't have.
     Feedback(item=item)
-    watch = judge.watch_for(item.scope)
-    if item.acts_by is None and submission.takes_default_deadline and watch and watch.default_deadline:
-        item.acts_by = judge.now + watch.default_deadline
-        give_reasons(decision, ["deadline"], [DEFAULT_DEADLINE])
+    _apply_defaults(judge, item, submission)
     item.digest = decision.item_digest = item.compute_digest()
 
     if judge.qualify(item, bridges):
@@ -142,6 +152,19 @@ def _decide(judge: Judge, item: Item, bridges: Sequence[Bridge], submission: Sub
         judge.time(item)
         if marks.waits:
             marks.held_by = judge.situation.costly_because
+
+
+def _apply_defaults(judge: Judge, item: Item, submission: Submission) -> None:
+    watch = judge.watch_for(item.scope)
+    if item.acts_by is None and submission.takes_default_deadline and watch and watch.default_deadline:
+        item.acts_by = judge.now + watch.default_deadline
+        give_reasons(item.decision, ["deadline"], [DEFAULT_DEADLINE])
+    asked = submission.awaits_reply
+    item.awaits_reply = bool(item.choices and item.acts_by) if asked is None else asked
+    item.skip_digest = submission.skip_digest or item.awaits_reply
+    if item.acts_by is None and item.skip_digest:
+        item.acts_by = judge.now + WITHOUT_DIGEST_WITHIN
+        give_reasons(item.decision, ["deadline"], [DEADLINE_OF_A_DAY])
 
 
 @transaction.atomic
@@ -153,7 +176,18 @@ def withdraw_item(*, source: Source, public_id: str, now: datetime) -> Item:
     if item.source_id != source.pk:
         raise NotAllowed("NOT_ALLOWED", "Only the source that sent an item may withdraw it.")
     clear_items([item], by=source, now=now)
+    record_replies_read(source=source, items=[item], now=now)
     return item
+
+
+@transaction.atomic
+def withdraw_thread(*, source: Source, thread: str, now: datetime) -> list[Item]:
+    """Withdraw all that the person hasn't dealt with of one run."""
+    lock_and_authorize(source, Permission.SUBMIT)
+    catch_up(source.person, now)
+    found = list(open_in_thread(source, thread))
+    clear_items(found, by=source, now=now)
+    return found
 
 
 def clear_items(items: Sequence[Item], *, by: Source, now: datetime) -> None:
@@ -170,6 +204,7 @@ def hand_out_item(*, source: Source, public_id: str, now: datetime) -> Item:
     lock_and_authorize(source, Permission.SUBMIT, Permission.READ)
     catch_up(source.person, now)
     item = item_for(source, public_id)
+    record_replies_read(source=source, items=[item], now=now)
     if not item.erased_at:
         digest = item.digest_at(Resolution.SOURCE)
         record_model_receipt(

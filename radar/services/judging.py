@@ -35,6 +35,10 @@ NOT_GRANTED = Reason(
 DEFAULT_DEADLINE = Reason(
     "deadline", Origin.DECLARED_POLICY, "default-deadline", "It has your watch's default deadline."
 )
+DEADLINE_OF_A_DAY = Reason(
+    "deadline", Origin.COMPUTED_RULE, "deadline-of-a-day", "It was sent with no deadline, so it has a day."
+)
+SKIPS_DIGEST = Reason("policy", Origin.SOURCE_FACT, "skips-digest", "Its source can't wait for a digest.")
 LIST_ONLY = Reason("policy", Origin.DECLARED_POLICY, "source-list-only", "You set its source to list only.")
 SOURCE_SKIPS_DIGEST = Reason(
     "policy", Origin.DECLARED_POLICY, "source-skips-digest", "You never hold its source's items for a digest."
@@ -177,7 +181,7 @@ class Judge:
         if item.decision.muted_by or not item.skips_digest:
             return item.acts_by, []
         if item.acts_by:
-            return item.acts_by, [SOURCE_SKIPS_DIGEST]
+            return item.acts_by, [SKIPS_DIGEST if item.skip_digest else SOURCE_SKIPS_DIGEST]
         return self.now + WITHOUT_DIGEST_WITHIN, [SOURCE_SKIPS_DIGEST, TIMED_WITHIN_A_DAY]
 
     def _apply_boundary(self, item: Item) -> None:

@@ -68,7 +68,7 @@ def put_off(*, by: Person, public_id: str, until: datetime, now: datetime) -> It
 
 
 @transaction.atomic
-def give_reply(*, by: Person, public_id: str, reply: str, now: datetime) -> Item:
+def give_reply(*, by: Person, public_id: str, reply: str, chosen: bool = False, now: datetime) -> Item:
     """Answer the item's own source, which also makes it done. A reply gives no authority over beliefs."""
     lock_and_catch_up(by, now)
     item = item_of(by, public_id)
@@ -82,6 +82,7 @@ def give_reply(*, by: Person, public_id: str, reply: str, now: datetime) -> Item
         limit = f"It has {len(reply):,} characters, and the most is {Marks.MAX_REPLY:,}."
         raise Refusal("INVALID_FIELD", f"Your answer wasn't sent. {limit}", "reply")
     marks.reply, marks.replied_at, marks.done_at, marks.later_until = reply, now, now, None
+    marks.reply_chosen = chosen and reply in item.choices
     save_marks([item])
     return item
 

@@ -42,6 +42,10 @@ def claim_nudge(*, channel: Channel, now: datetime) -> LeasedNudge | None:
         if situation.costly_because == nudges.CALENDAR_UNKNOWN and last_digest_at:
             excepted |= Q(marks__asking_since__lte=last_digest_at)
         waiting = waiting.filter(excepted)
+    in_terminal = Q(also_in_terminal=True, received_at__gt=now - judge.schedule.terminal_grace)
+    held_back = not judge.schedule.away and waiting.filter(in_terminal).exists()
+    if held_back:
+        waiting = waiting.exclude(in_terminal)
     asking = [
         nudges.Asking(
             id=item.pk,
@@ -55,7 +59,7 @@ def claim_nudge(*, channel: Channel, now: datetime) -> LeasedNudge | None:
     ]
     message = nudges.compose(asking, situation, last_digest_at, counts_only=fresh.counts_only)
     if message is None:
-        ready.update(stirred=False)
+        ready.update(stirred=held_back)
         return None
     fresh.not_before = now + LEASE
     fresh.save(update_fields=["not_before"])

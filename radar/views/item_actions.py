@@ -57,14 +57,14 @@ def later(request: PersonRequest, public_id: str) -> HttpResponse:
 
 @require_POST
 def reply(request: PersonRequest, public_id: str) -> HttpResponse:
-    item, answer = item_of(request.user, public_id), cleaned(ReplyForm(request.POST))["reply"]
+    item, sent = item_of(request.user, public_id), cleaned(ReplyForm(request.POST))
     try:
-        item = marks.give_reply(by=request.user, public_id=public_id, reply=answer, now=timezone.now())
+        item = marks.give_reply(by=request.user, public_id=public_id, **sent, now=timezone.now())
     except Refusal as refusal:
-        if is_htmx(request) or len(answer) <= Marks.MAX_REPLY:
+        if is_htmx(request) or len(sent["reply"]) <= Marks.MAX_REPLY:
             raise
         # The page that it was typed on has gone, so give it back to be shortened.
-        context = {"item": item, "answer": answer, "refusal": refusal.detail}
+        context = {"item": item, "answer": sent["reply"], "refusal": refusal.detail}
         return render(request, "radar/answer_too_long.html", context)
     # The source may read it at once, so there is no taking it back.
     return _settled(request, _confirmation(item), [])

@@ -13,6 +13,7 @@ from mcp import MCPError
 
 from config.bodies import with_known_length
 from config.mcp.gate import with_mcp
+from config.waiting import WaitingRoom
 from personal.models import Belief, ModelReceipt
 from radar.api.requests import NewItem
 from radar.models import HumanReceipt, Item
@@ -30,7 +31,7 @@ READER = ["submit", "read", "propose", "plan"]
 class Endpoint:
     def __init__(self, thread):
         self.thread = thread
-        self.transport = httpx2.ASGITransport(with_known_length(with_mcp(None, thread)))
+        self.transport = httpx2.ASGITransport(with_known_length(with_mcp(None, WaitingRoom(thread))))
 
     def connected(self, source, act, mode="auto"):
         async def session():
@@ -77,11 +78,12 @@ def ping(mcp, headers, **options):
     return mcp.post(headers, json={"jsonrpc": "2.0", "id": 1, "method": "ping"}, **options)
 
 
-def test_there_are_eight_tools_and_they_take_the_rest_fields(mcp, reader):
+def test_there_are_ten_tools_and_they_take_the_rest_fields(mcp, reader):
     tools = {tool.name: tool for tool in mcp.connected(reader, lambda client: client.list_tools()).tools}
 
     assert set(tools) == {
         *("radar_submit", "radar_status", "radar_withdraw", "radar_waiting", "radar_bridge"),
+        *("radar_ask", "radar_wait"),
         *("personal_plan", "personal_observations", "personal_propose"),
     }
     submit = tools["radar_submit"].input_schema
@@ -288,3 +290,9 @@ def test_a_sources_page_learns_of_a_refusal_and_of_the_next_accepted_call(mcp, r
     mcp.call(reader, "personal_plan")
     reader.refresh_from_db()
     assert not reader.still_refused
+
+
+def test_only_the_tools_that_the_token_may_use_are_listed(mcp, person):
+    planner = SourceFactory(person=person, permissions=["plan"])
+    listed = mcp.connected(planner, lambda client: client.list_tools()).tools
+    assert [tool.name for tool in listed] == ["personal_plan"]

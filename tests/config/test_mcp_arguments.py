@@ -11,8 +11,12 @@ from radar.models import Item
 from tests.factories import SourceFactory
 
 
+def call(tool, source, arguments):
+    return tool.reply(source, tool.run(source, arguments))
+
+
 def sent(agent, **arguments):
-    return Item.objects.get(public_id=SUBMIT.call(agent.source, {"text": "Ship it?", **arguments})["id"])
+    return Item.objects.get(public_id=call(SUBMIT, agent.source, {"text": "Ship it?", **arguments})["id"])
 
 
 @pytest.mark.parametrize("unused", ["", "null", None])
@@ -58,7 +62,7 @@ def test_what_has_no_one_meaning_is_refused(agent, arguments):
 @pytest.mark.parametrize("word", ["medium", "Moderate"])
 def test_medium_and_moderate_are_one_level(agent, word):
     terms = {"kind": "preference", "proposition": "Likes charts.", "basis": "Said so."}
-    result = PROPOSE.call(agent.source, {**terms, "confidence": word, "consequence": word})
+    result = call(PROPOSE, agent.source, {**terms, "confidence": word, "consequence": word})
     assert (result["confidence"], result["consequence"]) == ("moderate", "medium")
 
 
@@ -76,7 +80,7 @@ def test_medium_and_moderate_are_one_level(agent, word):
 def test_a_plan_for_a_scope_that_nothing_uses_says_so_and_names_the_near_ones(agent, monitor, scope, near):
     monitor.observe("work:shop")
     monitor.observe("work:shop:api")
-    for plan in (PLAN.call(agent.source, {"scope": scope}), agent.plan(scope)):
+    for plan in (call(PLAN, agent.source, {"scope": scope}), agent.plan(scope)):
         assert (plan["scope_in_use"], plan["near_scopes"]) == (near is None, near or [])
         assert (f"Nothing uses the scope {scope} itself." in plan["text"]) is (near is not None)
         assert all(each in plan["text"] for each in near or [])
@@ -85,4 +89,4 @@ def test_a_plan_for_a_scope_that_nothing_uses_says_so_and_names_the_near_ones(ag
 def test_a_scope_that_the_source_may_not_use_is_never_named(person, monitor):
     monitor.observe("home:shop")
     narrow = SourceFactory(person=person, scope="work")
-    assert PLAN.call(narrow, {"scope": "work:shop"})["near_scopes"] == []
+    assert call(PLAN, narrow, {"scope": "work:shop"})["near_scopes"] == []

@@ -11,20 +11,20 @@ from tests.benchmarks.speed.items import BATCH
 WATCHED = 60
 
 
-def _megabytes(pid):
+def megabytes(pid):
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
-def _cpu_seconds(pid):
+def cpu_seconds(pid):
     user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def _watch(work, pid):
     time.sleep(2)
-    before = _cpu_seconds(pid)
+    before = cpu_seconds(pid)
     time.sleep(WATCHED)
-    share, size = (_cpu_seconds(pid) - before) / WATCHED, _megabytes(pid)
+    share, size = (cpu_seconds(pid) - before) / WATCHED, megabytes(pid)
     row(work, f"{size:.0f} MB and {share:.2%} of a core", size < 150 and share < 0.01)
 
 
@@ -40,6 +40,6 @@ def idle():
         for batches in (40, 200):
             for _ in range(batches):
                 client.send("/api/v1/items/batch/", BATCH)
-            sizes.append(_megabytes(pid))
+            sizes.append(megabytes(pid))
     measured = f"{sizes[0]:.0f} MB after 20,000 items, and {sizes[1]:.0f} MB after 100,000 more"
     row("Growth of its memory", measured, sizes[1] <= 1.05 * sizes[0])

@@ -179,6 +179,7 @@ def test_a_source_learns_only_the_scopes_within_its_own(monitor, person, outside
     monitor.observe("home")
     Api(person=outsider.person, trusted=True).observe("work:theirs")
     assert Api(person=person, name="coder", scope="work").get("source/").json() == {
+        "away": False,
         "name": "coder",
         "kind": "model",
         "scope": "work",

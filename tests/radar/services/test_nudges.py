@@ -295,3 +295,16 @@ def test_a_deactivated_person_gets_nothing(phone, agent):
     Person.objects.update(is_active=False)
 
     assert phone.gets() == []
+
+
+def test_an_item_that_is_in_a_terminal_too_is_not_nudged_at_first(agent, phone):
+    soon(agent, "Run it?", also_in_terminal=True, awaits_reply=True)
+    assert phone.gets("14:40:29") == []
+    assert "Run it?" in phone.gets("14:40:30")
+
+
+def test_away_lets_its_nudge_go_at_once(person, agent, phone):
+    soon(agent, "Run it?", also_in_terminal=True, awaits_reply=True)
+    assert phone.gets("14:40:01") == []
+    context.set_away(by=person, away=True)
+    assert "Run it?" in phone.gets("14:40:02")

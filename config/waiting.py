@@ -1,0 +1,146 @@
+"""Requests that wait for an answer, in the event loop, with no thread and no database connection."""
+
+import asyncio
+import logging
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+
+from django.db import InterfaceError, OperationalError, close_old_connections
+from django.utils import timezone
+
+from personal.api.base import Unavailable
+from radar.queries.waits import Wait, ended_waits
+
+logger = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
+
+# An answer that was given on another server is noticed within this many seconds.
+CHECK_EVERY = 0.5
+
+
+class WaitingRoom:
+    """One task asks the database about all the waiting requests of this process, while there are any."""
+
+    def __init__(self, threads: Executor) -> None:
+        self.threads = threads
+        self._waiting: dict[asyncio.Event, Wait] = {}
+        self._checker: asyncio.Task[None] | None = None
+        self._check_now = asyncio.Event()
+        self._closed = False
+
+    async def wait(self, wait: Wait) -> None:
+        """Return when there is something to tell, the time is up, or the server is stopping."""
+        if self._closed:
+            return
+        woken = asyncio.Event()
+        self._waiting[woken] = wait
+        if self._checker is None or self._checker.done():
+            self._check_now = asyncio.Event()
+            self._checker = asyncio.create_task(self._keep_checking())
+        try:
+            await _set_within(woken, wait.seconds)
+        finally:
+            del self._waiting[woken]
+
+    def check_now(self) -> None:
+        self._check_now.set()
+
+    def close(self) -> None:
+        self._closed = True
+        for woken in self._waiting:
+            woken.set()
+
+    async def _keep_checking(self) -> None:
+        while self._waiting:
+            await _set_within(self._check_now, CHECK_EVERY)
+            self._check_now.clear()
+            # While the database is away they go on waiting, and each is told so at its time-out.
+            with suppress(Unavailable):
+                asking = partial(ended_waits, list(self._waiting.values()), timezone.now())
+                ended = set(await in_thread(self.threads, asking))
+                for woken, wait in self._waiting.items():
+                    if wait in ended:
+                        woken.set()
+
+
+def with_waiting(app: Any, room: WaitingRoom) -> Any:
+    """A view that wants to wait adds a `Wait` to the ASGI scope's `waits`, and is run again afterwards."""
+
+    async def application(scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] == "lifespan":
+            _close_on_signals(room)
+            return await app(scope, receive, send)  # type: ignore[no-any-return]
+        waits: list[Wait] = []
+
+        async def send_unless_waiting(message: Any) -> None:
+            if not waits:
+                await send(message)
+
+        await app({**scope, "waits": waits}, receive, send_unless_waiting)
+        if waits and await _outlasts(room.wait(waits[0]), receive):
+            await app(scope, receive, send)
+        elif scope["method"] == "POST" and b"cookie" in dict(scope["headers"]):
+            # The person has done something on a page, so an answer needn't wait for the next check.
+            room.check_now()
+        return None
+
+    return application
+
+
+async def in_thread(threads: Executor, work: Callable[[], Result]) -> Result:
+    """Do database work for the event loop in one of Django's threads."""
+
+    def like_a_request() -> Result:
+        # Otherwise a thread would keep a dead connection for good after the database restarts.
+        close_old_connections()
+        try:
+            return work()
+        except (OperationalError, InterfaceError) as error:
+            logger.error("The database refused a call: %s", error)
+            raise Unavailable from None
+        finally:
+            close_old_connections()
+
+    return await asyncio.get_running_loop().run_in_executor(threads, like_a_request)
+
+
+async def _set_within(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+
+
+async def _outlasts(waiting: Any, receive: Any) -> bool:
+    """Wait, and say whether the client is still there. An answer must not count as read if it has gone."""
+
+    async def disconnect() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+
+    waited, gone = asyncio.create_task(waiting), asyncio.create_task(disconnect())
+    try:
+        await asyncio.wait([waited, gone], return_when=asyncio.FIRST_COMPLETED)
+        return not gone.done()
+    finally:
+        waited.cancel()
+        gone.cancel()
+
+
+def _close_on_signals(room: WaitingRoom) -> None:
+    """An ASGI server finishes its requests before it tells the application that it is stopping."""
+    loop = asyncio.get_running_loop()
+
+    def close_first(stop: Callable[..., Any], *arguments: Any) -> None:
+        loop.call_soon_threadsafe(room.close)
+        stop(*arguments)
+
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM):
+            if callable(stop := signal.getsignal(number)):
+                signal.signal(number, partial(close_first, stop))

@@ -1,0 +1,57 @@
+"""What a source learns when it waits for an answer. It is given no item text, so no receipt is written."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from django.db import transaction
+
+from personal.models import Permission, Source
+from personal.services.locks import lock_and_authorize
+from radar.models import Item, Tray
+from radar.queries.items import own_item
+from radar.queries.waits import Wait
+from radar.rules.questions import State
+from radar.rules.submissions import Submission
+from radar.services.decisions import record_replies_read
+from radar.services.events import catch_up
+from radar.services.items import submit_item
+
+
+@dataclass(frozen=True)
+class Outcome:
+    item: Item
+    state: State
+    away: bool
+    # When the person is next free, if the item is held until then.
+    busy_until: datetime | None
+    # What the server should wait for before it looks again and replies.
+    wait: Wait | None
+
+
+@transaction.atomic
+def look_for_answer(
+    *, source: Source, public_id: str, timeout: float = 0, while_away: bool = False, now: datetime
+) -> Outcome:
+    lock_and_authorize(source, Permission.SUBMIT)
+    judge = catch_up(source.person, now)
+    item = own_item(source, public_id)
+    record_replies_read(source=source, items=[item], now=now)
+    state, away = item.marks.question.state_at(now), judge.schedule.away
+    held = state is State.OPEN and item.marks.tray == Tray.WAITING and judge.situation.costly_because
+    waits = state is State.OPEN and timeout > 0 and (away or not while_away)
+    return Outcome(
+        item=item,
+        state=state,
+        away=away,
+        busy_until=judge.situation.next_break if held else None,
+        wait=Wait(item.pk, source.token_hash, timeout, while_away) if waits else None,
+    )
+
+
+@transaction.atomic
+def ask(*, source: Source, submission: Submission, timeout: float, now: datetime) -> Outcome:
+    """Send a question and look for its answer. There is no waiting for someone who is busy for longer."""
+    item = submit_item(source=source, submission=replace(submission, awaits_reply=True), now=now).item
+    outcome = look_for_answer(source=source, public_id=item.public_id, timeout=timeout, now=now)
+    too_long = outcome.busy_until and outcome.busy_until > now + timedelta(seconds=timeout)
+    return replace(outcome, wait=None) if too_long else outcome
