@@ -55,12 +55,11 @@ def test_an_answer_that_has_just_appeared_ignores_taps(page, installed, agent):
     """After a page loads, after Undo, and after a menu that covered it closes."""
     agent.send("Merge?", "Release?", **YES_OR_NO)
     page.add_init_script("""
-        const takesTaps = (button) => button.offsetParent && getComputedStyle(button).pointerEvents !== "none";
-        window.tappable = () => [...document.querySelectorAll(".choice")].slice(0, 1).some(takesTaps);
+        const choice = () => document.querySelector(".choice");
+        window.tappable = () => getComputedStyle(choice()).pointerEvents !== "none";
         window.seen = [];
-        for (const event of ["DOMContentLoaded", "toggle", "htmx:afterSettle"]) {
-            document.addEventListener(event, () => requestAnimationFrame(() => seen.push(tappable())), true);
-        }""")
+        addEventListener("animationstart", ({ target }) => target === choice() && seen.push(tappable()));
+    """)
     sign_in(page, installed, then="/inbox/")
     merge = card(page, "Merge?")
 
