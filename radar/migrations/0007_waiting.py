@@ -6,56 +6,61 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('personal', '0004_source_policy'),
-        ('radar', '0006_search_text_and_timing_notes'),
+        ("personal", "0004_source_policy"),
+        ("radar", "0006_search_text_and_timing_notes"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='item',
-            name='also_in_terminal',
+            model_name="item",
+            name="also_in_terminal",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='item',
-            name='awaits_reply',
+            model_name="item",
+            name="awaits_reply",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='item',
-            name='skip_digest',
+            model_name="item",
+            name="skip_digest",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='item',
-            name='thread',
-            field=models.CharField(blank=True, default='', max_length=200),
+            model_name="item",
+            name="thread",
+            field=models.CharField(blank=True, default="", max_length=200),
         ),
         migrations.AddField(
-            model_name='marks',
-            name='reply_chosen',
+            model_name="marks",
+            name="reply_chosen",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='marks',
-            name='reply_read_at',
+            model_name="marks",
+            name="reply_read_at",
             field=models.DateTimeField(blank=True, null=True),
         ),
         migrations.AddField(
-            model_name='schedule',
-            name='away',
-            field=models.BooleanField(default=False, verbose_name="I'm away from my desk, so agents wait for me here"),
+            model_name="schedule",
+            name="away",
+            field=models.BooleanField(
+                default=False, verbose_name="I'm away from my desk, so agents wait for me here"
+            ),
         ),
         migrations.AddField(
-            model_name='schedule',
-            name='terminal_grace',
+            model_name="schedule",
+            name="terminal_grace",
             field=models.DurationField(default=datetime.timedelta(seconds=30)),
         ),
         migrations.AddIndex(
-            model_name='item',
-            index=models.Index(condition=models.Q(('thread', ''), _negated=True), fields=['source', 'thread', 'id'], name='item_by_thread'),
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("thread", ""), _negated=True),
+                fields=["source", "thread", "id"],
+                name="item_by_thread",
+            ),
         ),
     ]

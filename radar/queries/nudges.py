@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import datetime
 
 from django.conf import settings
@@ -11,6 +12,15 @@ from radar.queries.items import items
 
 def nudge_link() -> str:
     return settings.BASE_URL + reverse("inbox")
+
+
+def path_to(ids: Sequence[int]) -> str:
+    """Where a nudge about these items leads."""
+    return (
+        Item.objects.only("public_id").get(pk=ids[0]).get_absolute_url()
+        if len(ids) == 1
+        else reverse("inbox")
+    )
 
 
 def channels_of(person: Person) -> QuerySet[Channel]:

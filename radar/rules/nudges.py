@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from enum import StrEnum
 
 from radar.rules.circumstances import Situation
 
@@ -12,6 +13,14 @@ LONGEST_BACK_OFF = timedelta(minutes=15)
 MAX_LABELS = 10
 CALENDAR_UNKNOWN = "calendar-unknown"
 CALENDAR_FAULT = "Tactful can't tell when you are free: your calendar is missing or can't be read."
+
+
+class Priority(StrEnum):
+    """How insistently a service should deliver a nudge. Web Push's Urgency header takes these words."""
+
+    HIGH = "high"
+    NORMAL = "normal"
+    LOW = "low"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +33,7 @@ class Asking:
     missed: bool = False
     deadline: datetime | None = None
     may_interrupt: bool = False
+    from_digest: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,9 @@ class Message:
     items: tuple[Asking, ...]
     title: str
     lines: tuple[str, ...]
+    # Where a tap on it leads, from the site's root.
+    path: str = "/"
+    priority: Priority = Priority.NORMAL
 
 
 def compose(
@@ -50,7 +63,7 @@ def compose(
     chosen.sort(key=lambda each: (each.missed, each.deadline is None, each.deadline or each.since))
     labels = [] if counts_only else _labels(chosen)
     # The fault comes first, since a service with short messages loses the last lines.
-    return Message(tuple(chosen), _title(chosen), (*notes, *labels))
+    return Message(tuple(chosen), _title(chosen), (*notes, *labels), priority=_priority(chosen))
 
 
 def back_off(failures: int) -> timedelta:
@@ -61,6 +74,12 @@ def _cannot_wait(item: Asking, next_break: datetime | None) -> bool:
     if item.missed or not item.may_interrupt or item.deadline is None:
         return False
     return next_break is None or item.deadline <= next_break
+
+
+def _priority(items: Sequence[Asking]) -> Priority:
+    if any(each.may_interrupt and not each.missed for each in items):
+        return Priority.HIGH
+    return Priority.LOW if all(each.from_digest for each in items) else Priority.NORMAL
 
 
 def _title(items: Sequence[Asking]) -> str:

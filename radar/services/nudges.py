@@ -1,6 +1,6 @@
 """The outbox: claim a nudge, send it outside any transaction, then record how that went."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -10,8 +10,9 @@ from personal.former_names import keep_former_names
 from personal.models import Person
 from personal.services.locks import lock
 from radar.models import Channel, Marks, Nudge, Tray
-from radar.queries.nudges import channels_to_look_at, outbox
+from radar.queries.nudges import channels_to_look_at, outbox, path_to
 from radar.rules import nudges
+from radar.rules.timing import Mode
 from radar.services.decisions import quarantine_damaged
 from radar.services.events import lock_and_catch_up
 
@@ -54,6 +55,7 @@ def claim_nudge(*, channel: Channel, now: datetime) -> LeasedNudge | None:
             missed=item.marks.tray == Tray.MISSED,
             deadline=item.acts_by,
             may_interrupt=item.decision.pending and item.may_interrupt,
+            from_digest=item.decision.mode == Mode.DIGEST,
         )
         for item in quarantine_damaged(waiting)
     ]
@@ -61,6 +63,7 @@ def claim_nudge(*, channel: Channel, now: datetime) -> LeasedNudge | None:
     if message is None:
         ready.update(stirred=held_back)
         return None
+    message = replace(message, path=path_to([item.id for item in message.items]))
     fresh.not_before = now + LEASE
     fresh.save(update_fields=["not_before"])
     # An item can fall due while this waits for the lock. A nudge dated before that wouldn't count for it.
