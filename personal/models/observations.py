@@ -15,6 +15,8 @@ class Observation(Checksummed, ErasableText, FlaggedWhenEdited):
     MAX_EVIDENCE = 20_000
     MAX_BEHAVIOUR = 500
     MAX_KEY = 200
+    # The behaviour of a quotation. It is stored and under the digest, so it never changes.
+    TYPED = "You typed these words."
 
     TEXT_FIELDS = ("behaviour", "evidence", "key")
     ERASED_WITH_TEXT = ("evidence_id",)
@@ -62,6 +64,11 @@ class Observation(Checksummed, ErasableText, FlaggedWhenEdited):
     @property
     def seen_by(self) -> str:
         return self.source.name if self.source else "Tactful's pages"
+
+    @property
+    def is_quotation(self) -> bool:
+        """Its evidence is words that the person typed, and `observed_at` is when they did."""
+        return self.behaviour == self.TYPED
 
     @property
     def intact(self) -> bool:
