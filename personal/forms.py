@@ -1,6 +1,6 @@
 """The forms of the personal pages, after the fields and helpers that both apps' forms share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, time, timedelta
 from typing import Any
@@ -10,7 +10,7 @@ from django.forms.renderers import TemplatesSetting
 from django.utils import timezone
 
 from personal.inputs.memories import MAX_BYTES
-from personal.models import Declaration, Permission, Source
+from personal.models import Belief, Declaration, Permission, Source
 from personal.models.people import zone_names
 from personal.models.sources import SYSTEM_ONLY
 from personal.rules.refusal import NotFound, Refusal
@@ -84,8 +84,10 @@ class ApproveForm(ActForm):
 
     def clean_until(self) -> datetime | None:
         """The end of that day, where the person is."""
-        if not (typed := self.cleaned_data["until"]):
+        if "until" not in self.data:
             return None
+        if not (typed := self.cleaned_data["until"]):
+            raise forms.ValidationError("Give the last day that it should hold. Nothing was approved.")
         zone = timezone.get_current_timezone()
         with as_validation_error():
             day = read_time(typed, zone, "until").astimezone(zone).date()
@@ -94,6 +96,20 @@ class ApproveForm(ActForm):
 
 class AdoptForm(ActForm):
     replaces = forms.RegexField(r"\A(rule|inf)-[0-9]{1,9}\Z", required=False)
+
+
+class UndoForm(forms.Form):
+    """Beliefs, each with the revision that Undo is meant for, such as `inf-003:2 inf-004:2`."""
+
+    items = forms.RegexField(r"\A(inf-[0-9]{1,9}:[0-9]{1,9}( |\Z))+\Z", max_length=BATCH_SIZE * 24)
+
+    @staticmethod
+    def items_for(beliefs: Iterable[Belief]) -> str:
+        return " ".join(f"{belief}:{belief.revision}" for belief in beliefs)
+
+    def clean_items(self) -> dict[int, int]:
+        pairs = (each.removeprefix("inf-").split(":") for each in self.cleaned_data["items"].split())
+        return {int(number): int(revision) for number, revision in pairs}
 
 
 class EraseForm(ActForm):

@@ -64,6 +64,7 @@ urlpatterns = [
     path("settings/people/", accounts.people, name="people"),
     path("review/", review.review, name="review"),
     path("review/together/", review.together, name="together"),
+    path("review/undo/", review.undo, name="undo-refusal"),
     path("about/", include(about_me)),
     path("rules/new/", rules.new_rule, name="new-rule"),
     path("rules/<rule:number>/", include(rule)),

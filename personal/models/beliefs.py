@@ -162,7 +162,9 @@ class Belief(Revised, ErasableText, FlaggedWhenEdited):
 
     def as_statement(self, now: datetime, scope: str = "") -> statements.Statement:
         """The rule that "Make it my rule" would write. An end in the future is kept."""
-        ends_at = self.valid_until if self.valid_until and self.valid_until > now else None
+        ends_at = min(
+            (end for end in (self.valid_until, self.approved_until) if end and end > now), default=None
+        )
         return statements.Statement(
             text=self.proposition, scope=scope or self.applied_scope, depth=self.depth, ends_at=ends_at
         )

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -23,7 +24,7 @@ class InForce:
     @cached_property
     def lines(self) -> list[precedence.Line]:
         records: list[Declaration | Belief] = [*self.declarations, *self.beliefs]
-        return precedence.in_order(record.line for record in records)
+        return precedence.in_order((record.line for record in records), first_numbers(self.declarations))
 
     @cached_property
     def digest(self) -> str:
@@ -32,6 +33,23 @@ class InForce:
     @property
     def text(self) -> str:
         return precedence.plan_text(self.scope, self.lines)
+
+
+def first_numbers(rules: Sequence[Declaration]) -> dict[str, int]:
+    """For each of one person's rules that is an edit of another, the number of its first version."""
+    if not (edited := [rule for rule in rules if rule.replaces_id]):
+        return {}
+    versions = Declaration.objects.filter(person=edited[0].person_id, replaces__isnull=False).order_by(
+        "number"
+    )
+    first: dict[int, int] = {}
+    for number, origin, earlier, earlier_origin in versions.values_list(
+        "number", "adopted_from", "replaces__number", "replaces__adopted_from"
+    ):
+        # A proposal that was adopted in place of a rule is a new rule, and no edit of it.
+        if origin == earlier_origin:
+            first[number] = first.get(earlier, earlier)
+    return {rule.public_id: first[rule.number] for rule in edited if rule.number in first}
 
 
 def in_force(person: Person, scope: str, now: datetime) -> InForce:

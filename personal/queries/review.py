@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from personal.models import Belief, Declaration, Person, Source
+from personal.models import Belief, Block, Declaration, Person, Source
+from personal.models.beliefs import DAMAGED
 from personal.queries.beliefs import Assessment, assess
 from personal.queries.numbers import next_number
 from personal.queries.records import Record, granted, key_of, load
 from personal.queries.sources import planners, told_about
 from personal.rules.overlap import WordIndex
-from personal.rules.scopes import covering, covers
+from personal.rules.scopes import EVERYTHING, covering, covers, reach
 from personal.rules.statements import Statement
 
 SIMILAR_LISTED = 3
@@ -44,6 +45,48 @@ class Card:
     it: Assessment
     as_rule: Offer
     similar: list[Record]
+    # Its end, or its approval's, if that has passed.
+    ended_at: datetime | None = None
+
+    @property
+    def scope(self) -> str:
+        """Where the main button would make it apply."""
+        belief = self.it.belief
+        return belief.supported_scope if self.it.main_act == "narrow" else belief.applied_scope
+
+    @property
+    def told(self) -> list[Source]:
+        return self.it.told if self.it.main_act == "narrow" else self.as_rule.told
+
+    @property
+    def ends_at(self) -> datetime | None:
+        belief = self.it.belief
+        ends_at = belief.valid_until if self.ended_at else belief.line.ends_at
+        return None if ends_at == self.ended_at else ends_at
+
+    @property
+    def warnings(self) -> list[str]:
+        """What stands against it, in everyday words. Having no evidence is common, and no warning."""
+        belief = self.it.belief
+        if not belief.is_open or self.it.valid:
+            return []
+        if not belief.intact:
+            return [DAMAGED]
+        found, counting = [], [each.scope for each in belief.cited if each.counts]
+        if belief.claim.expanded:
+            asked = "everywhere" if belief.applied_scope == EVERYTHING else f"in {belief.applied_scope}"
+            found.append(f"It asks to apply {asked}, but its evidence is only from {belief.supported_scope}.")
+        if belief.cited and not counting:
+            found.append("None of its evidence counts any more.")
+        if len(counting) == 1 and belief.consequence != Belief.Consequence.LOW:
+            found.append("One piece of evidence is too little for something that matters this much.")
+        if (reached := reach(counting)) and not covers(reached, belief.supported_scope):
+            found.append(f"The evidence that is left is only from {reached}.")
+        if self.ended_at and not self.ends_at and belief.valid_until:
+            found.append("It was meant only for a while, and that time has passed.")
+        if self.it.authorised:
+            found.append("You approved it, but agents aren't told it.")
+        return found
 
 
 def cards(person: Person, beliefs: Sequence[Belief], now: datetime) -> list[Card]:
@@ -51,9 +94,39 @@ def cards(person: Person, beliefs: Sequence[Belief], now: datetime) -> list[Card
         return []
     askers, number = planners(person), next_number(Declaration, person)
     return [
-        Card(assess(belief, now, askers), _offer(belief.as_statement(now), number, askers), similar)
+        Card(
+            it=assess(belief, now, askers),
+            as_rule=_offer(belief.as_statement(now), number, askers),
+            similar=similar,
+            ended_at=_last_end_passed(belief, now),
+        )
         for belief, similar in zip(beliefs, similar_to(person, beliefs, now), strict=True)
     ]
+
+
+def _last_end_passed(belief: Belief, now: datetime) -> datetime | None:
+    return max(
+        (end for end in (belief.valid_until, belief.approved_until) if end and end <= now), default=None
+    )
+
+
+def why_no_undo(belief: Belief, now: datetime) -> str:
+    """Why its rejection or revocation can't be taken back, or nothing if it can."""
+    if belief.trigger not in ("rejected", "revoked"):
+        return f"The last thing done to {belief} wasn't Reject or Revoke."
+    # A new revision would give a damaged record a valid checksum.
+    if not belief.intact:
+        return DAMAGED
+    person, scope = belief.person_id, belief.applied_scope
+    if Block.objects.filter(
+        person=person, fingerprint=belief.fingerprint, scope__in=covering(scope)
+    ).exists():
+        return f"You have blocked the words of {belief}."
+    twins = Belief.objects.filter(person=person, fingerprint=belief.fingerprint, applied_scope=scope)
+    for twin in twins.filter(number__gt=belief.number):
+        if twin.is_open or any(rule.in_force(now) for rule in twin.rules.all()):
+            return f"{twin} has taken the place of {belief}."
+    return ""
 
 
 def similar_to(person: Person, beliefs: Sequence[Belief], now: datetime) -> list[list[Record]]:

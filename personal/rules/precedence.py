@@ -1,6 +1,6 @@
 """The order and the wording of a plan."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -46,10 +46,16 @@ class Line:
         return f"- {self.id} [{', '.join(notes)}] {self.text}"
 
 
-def in_order(lines: Iterable[Line]) -> list[Line]:
-    """By kind, then the narrower scope, then the newer record."""
-    kinds = list(KIND_LABELS)
-    return sorted(lines, key=lambda line: (kinds.index(line.kind), -len(levels(line.scope)), -line.number))
+def in_order(lines: Iterable[Line], first_numbers: Mapping[str, int] | None = None) -> list[Line]:
+    """By kind, then the narrower scope, then the newer record.
+
+    An edited rule is as old as its first version, whose number `first_numbers` gives by the rule's id.
+    """
+    kinds, first = list(KIND_LABELS), first_numbers or {}
+    return sorted(
+        lines,
+        key=lambda line: (kinds.index(line.kind), -len(levels(line.scope)), -first.get(line.id, line.number)),
+    )
 
 
 def plan_text(scope: str, lines: Sequence[Line]) -> str:

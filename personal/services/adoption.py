@@ -31,7 +31,7 @@ def adopt_belief(
     lock_and_check_act("adopt", belief, by, seen, now)
     if replaces == belief:
         raise Conflict("NOT_POSSIBLE", f"{belief} can't replace itself, so nothing was done.")
-    statement = statement or belief.as_statement(now)
+    statement = statement or _as_it_stands(belief, now)
     rule = declarations.draft(by, statement, next_number(Declaration, by), now)
     rule.replaces = replaces if isinstance(replaces, Declaration) else None
     _adopt([belief], [rule], by, now)
@@ -50,7 +50,7 @@ def keep_proposals(
     lock(by)
     beliefs = ticked(by, numbers)
     rules = [
-        declarations.draft(by, belief.as_statement(now, scope), number, now)
+        declarations.draft(by, _as_it_stands(belief, now, scope), number, now)
         for number, belief in enumerate(beliefs, start=next_number(Declaration, by))
     ]
     _adopt(beliefs, rules, by, now)
@@ -65,6 +65,14 @@ def reject_proposals(*, by: Person, numbers: Collection[int], now: datetime) -> 
         belief.standing = Belief.Standing.REJECTED
     write_revisions(beliefs, trigger="rejected", by=by, now=now)
     return beliefs
+
+
+def _as_it_stands(belief: Belief, now: datetime, scope: str = "") -> Statement:
+    """An end that has passed can't be kept, and only the person may drop it."""
+    if (ends_at := belief.line.ends_at) and ends_at <= now:
+        detail = f"{belief} has ended, so nothing was done. Use “Edit first” to give it a new end, or none."
+        raise Conflict("NOT_POSSIBLE", detail)
+    return belief.as_statement(now, scope)
 
 
 def _adopt(beliefs: Sequence[Belief], rules: Sequence[Declaration], by: Person, now: datetime) -> None:

@@ -3,13 +3,15 @@
 `seen` is the revision that the form showed, so that nobody acts on what they haven't read.
 """
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from django.db import transaction
 
 from personal.former_names import keep_former_names
 from personal.models import Belief, Person
-from personal.queries.beliefs import Reliance, assess, reliance_on
+from personal.queries.beliefs import Reliance, assess, beliefs_of, reliance_on
+from personal.queries.review import why_no_undo
 from personal.rules.refusal import Conflict, NotFound, Refusal
 from personal.services.locks import lock
 from personal.services.revisions import write_revisions
@@ -33,6 +35,8 @@ def narrow_belief(
 ) -> None:
     """Apply it only where its evidence supports it, and approve."""
     lock_and_check_act("narrow", belief, by, seen, now)
+    # Narrowing an approval must not lengthen it.
+    until = until or (belief.approved_until if belief.authorised(now) else None)
     belief.applied_scope = belief.supported_scope
     _grant(belief, until, now)
     write_revisions([belief], trigger="narrowed", by=by, now=now)
@@ -52,6 +56,26 @@ def revoke_belief(*, belief: Belief, by: Person, seen: int | None = None, now: d
     belief.standing = Standing.REVOKED
     write_revisions([belief], trigger="revoked", by=by, now=now)
     return reliance_on(belief)
+
+
+@transaction.atomic
+def undo_refusals(*, by: Person, seen: Mapping[int, int], now: datetime) -> list[Belief]:
+    """Take back Reject or Revoke, for beliefs given by number and revision. All or nothing.
+
+    A rejected one waits again. A revoked one has the approval that it had, with the same end.
+    """
+    lock(by)
+    beliefs = list(beliefs_of(by).filter(number__in=seen))
+    if len(beliefs) != len(seen):
+        raise NotFound("belief")
+    for belief in beliefs:
+        if belief.revision != seen[belief.number]:
+            raise Conflict("STALE_PAGE", f"{belief} has changed since then, so nothing was undone.")
+        if reason := why_no_undo(belief, now):
+            raise Conflict("NOT_POSSIBLE", f"{reason} Nothing was undone.")
+        belief.standing = Standing.APPROVED if belief.standing == Standing.REVOKED else Standing.PROPOSED
+    write_revisions(beliefs, trigger="restored", by=by, now=now)
+    return beliefs
 
 
 def lock_and_check_act(act: str, belief: Belief, by: Person, seen: int | None, now: datetime) -> None:

@@ -9,12 +9,12 @@ from django.utils import timezone
 from django.utils.text import get_text_list
 from django.views.decorators.http import require_POST, require_safe
 
-from personal.forms import ActForm, AdoptForm, ApproveForm, EraseForm
+from personal.forms import ActForm, AdoptForm, ApproveForm, EraseForm, UndoForm
 from personal.models import Belief
 from personal.queries.beliefs import Reliance, affects, beliefs_of, reliance_on
 from personal.queries.integrity import faults_of
-from personal.queries.records import record_called, same_words_as
-from personal.queries.review import cards
+from personal.queries.records import record_called, same_words_as, why_left_out
+from personal.queries.review import cards, why_no_undo
 from personal.services import authority
 from personal.services.adoption import adopt_belief
 from personal.services.blocks import block_belief
@@ -33,6 +33,8 @@ def belief_page(request: PersonRequest, number: int) -> HttpResponse:
         "card": card,
         "it": card.it,
         "belief": belief,
+        "left_out": why_left_out(belief, timezone.now()),
+        "undo": _undo_for(belief),
         "line_until": card.it.line_until(typed.cleaned_data["until"] if typed.is_valid() else None),
         "rule": belief.rules.order_by("number").last(),
         "same_words": same_words_as(belief),
@@ -44,6 +46,10 @@ def belief_page(request: PersonRequest, number: int) -> HttpResponse:
     return render(request, "personal/belief.html", context)
 
 
+def _undo_for(belief: Belief) -> str:
+    return "" if why_no_undo(belief, timezone.now()) else UndoForm.items_for([belief])
+
+
 def act(perform: Callable[[PersonRequest, Belief], str]) -> Callable[..., HttpResponse]:
     """A view that does one thing to one of the person's beliefs, says what it did, and goes back."""
 
@@ -52,7 +58,8 @@ def act(perform: Callable[[PersonRequest, Belief], str]) -> Callable[..., HttpRe
     def view(request: PersonRequest, number: int) -> HttpResponse:
         belief = get_object_or_404(beliefs_of(request.user), number=number)
         request.turn_back_to = belief  # type: ignore[attr-defined]
-        messages.success(request, perform(request, belief))
+        said = perform(request, belief)
+        messages.success(request, said, extra_tags=_undo_for(belief))
         return back(request, belief)
 
     return view
@@ -63,7 +70,7 @@ def approve(request: PersonRequest, belief: Belief) -> str:
     now = timezone.now()
     authority.approve_belief(belief=belief, by=request.user, **cleaned(ApproveForm(request.POST)), now=now)
     if belief.in_force(now):
-        return f"Approved {belief}. Plans for {belief.applied_scope} now hold it."
+        return f"Approved {belief}. Agents are told it from now on."
     return f"Approved {belief}, but it isn't valid, so it affects nothing."
 
 

@@ -57,7 +57,7 @@ def test_a_person_imports_keeps_blocks_and_erases(page, server):
     assert files_holding(b"zanzibarite", server) == []
 
     page.goto(f"{server.url}/review/")
-    page.get_by_role("link", name="Tick all").click()
+    page.get_by_role("button", name="Tick all").click()
     page.get_by_role("button", name="Reject the ticked").click()
     expect(page.get_by_role("heading", name="Nothing to review")).to_be_visible()
     assert "Every checksum holds." in server.run("verify").stdout

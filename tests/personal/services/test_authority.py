@@ -61,7 +61,7 @@ def test_the_form_shows_the_exact_line_and_who_would_get_it(agent, pages, person
 
 def test_approval_cannot_make_a_belief_valid_but_narrowing_can(agent, monitor, pages):
     agent.propose(evidence=[monitor.observe("work:a")], applied_scope="work:b", confidence="high")
-    assert "will change nothing" in pages.text("/review/")
+    assert "its evidence is only from work:a" in pages.text("/review/")
     press(pages, "approve")
     belief = agent.get("proposals/inf-001/").json()
     assert (belief["authority"], belief["valid"]) == ("granted", False)

@@ -52,7 +52,8 @@ def test_the_preview_is_the_plan_and_says_why_each_other_record_is_left_out(
 
     context = pages.get("/about/plan/", {"scope": "Work:Search"}).context
     assert not person.plans.exists()
-    assert context["plan"].text == agent.plan("work:search")["text"]
+    told = agent.plan("work:search")["text"]
+    assert told == context["plan"].text + "\nNothing uses the scope work:search itself."
     assert {str(entry.record): entry.left_out for entry in context["entries"]} == {
         "inf-002": "It waits for your review.",
         "inf-003": "You rejected it.",
@@ -130,7 +131,7 @@ def add_one_of_everything(pages, agent, monitor, number):
 
 def test_pages_use_a_fixed_number_of_queries(pages, agent, monitor):
     paths = [
-        *("/review/", "/review/together/?tick=all", "/beliefs/inf-004/", "/rules/rule-001/", "/about/"),
+        *("/review/", "/review/together/", "/beliefs/inf-004/", "/rules/rule-001/", "/about/"),
         *("/about/plan/?scope=work", "/about/past/", "/about/blocks/", "/about/observations/"),
     ]
 
@@ -169,7 +170,7 @@ def test_senders_text_stays_text(pages, agent, monitor):
     markup = "<img src=x> reads logs"
     agent.propose(markup, evidence=[monitor.observe(behaviour=markup, evidence=markup)], basis=markup)
     write(pages, markup)
-    paths = ["/review/", "/review/together/?tick=all", "/beliefs/inf-001/", "/beliefs/inf-001/reword/"]
+    paths = ["/review/", "/review/together/", "/beliefs/inf-001/", "/beliefs/inf-001/reword/"]
     paths += ["/rules/rule-001/", "/about/?q=<img src=x>", "/about/plan/?scope=work", "/about/observations/"]
     for path in paths:
         page = pages.get(path).text

@@ -85,8 +85,19 @@ def test_a_rule_made_in_one_click_keeps_an_end_that_is_still_ahead(time, pages, 
     do(pages, "adopt")
     assert lines(agent) == ["- rule-001 [stated rule, everywhere, until 2026-10-16 14:40 UTC] Is on call."]
     time.go("15:00", day=16)
-    do(pages, "adopt", "inf-002")
+    assert "inf-002 has ended" in pages.act("/beliefs/inf-002/adopt/")
+    assert "that time has passed" in read(pages, "/beliefs/inf-002/")
+    write(pages, "Is travelling.", "/beliefs/inf-002/reword/")
     assert lines(agent) == ["- rule-002 [stated rule, everywhere] Is travelling."]
+
+
+@pytest.mark.parametrize("act", ["adopt", "narrow"])
+def test_a_later_act_keeps_the_end_of_an_approval(pages, agent, seen, act):
+    agent.propose(evidence=seen, applied_scope="*")
+    do(pages, "approve", until="2026-10-17")
+    do(pages, act)
+    [line] = lines(agent, "work")
+    assert "until 2026-10-18 00:00 UTC" in line
 
 
 def test_editing_first_corrects_an_approved_belief(person, pages, agent, seen):
@@ -127,7 +138,7 @@ def test_approval_until_a_date_lasts_to_the_end_of_that_day_where_they_are(time,
     assert "until 2026-10-17" not in read(pages, PAGE), "approving again is for good"
 
 
-@pytest.mark.parametrize("until", ["2026-10-14", "9999-12-31", "soon"])
+@pytest.mark.parametrize("until", ["2026-10-14", "9999-12-31", "soon", "", " "])
 def test_a_bad_date_approves_nothing(person, pages, agent, seen, until):
     agent.propose(evidence=seen)
     assert "Give" in do(pages, "approve", until=until)

@@ -87,3 +87,14 @@ def test_erasing_a_rule_names_what_else_holds_its_words(pages, agent):
     assert "and so may inf-001." in press(pages, RULE, f"{RULE}erase/")
     assert agent.rules() == []
     assert "derivations" not in pages.text(RULE)
+
+
+def test_mending_a_rule_keeps_its_place_behind_a_newer_one(pages, agent):
+    write(pages, "Use tbas.")
+    write(pages, "Use spaces.")
+    write(pages, "Use tabs", "/rules/rule-001/")
+    write(pages, "Use tabs.", "/rules/rule-003/")
+    assert agent.rules() == ["rule-002", "rule-004"]
+    agent.propose("Use tabs always.", basis="Said so.")
+    pages.act("/beliefs/inf-001/adopt/", replaces="rule-004")
+    assert agent.rules() == ["rule-005", "rule-002"]

@@ -22,7 +22,7 @@ def test_150_memories_are_settled_with_two_posts(person, pages, agent):
     assert said == "Kept 100 as rules of your own."
     assert len(queries) < 30
 
-    rest = ticks(pages.text("/review/", tick="all"))
+    rest = ticks(pages.post(TOGETHER, {"preview": "all"}).text)
     assert pages.act(TOGETHER, act="reject", ticked=rest) == "Rejected 50 proposals."
     assert (len(agent.rules("work")), agent.rules("home")) == (100, [])
     assert triggers(person.beliefs.get(number=1)) == ["imported", "adopted"]
@@ -32,7 +32,7 @@ def test_150_memories_are_settled_with_two_posts(person, pages, agent):
 
 def test_the_preview_shows_the_exact_lines_and_keeps_the_ticks(pages, agent):
     paste(pages, "Likes tea", "Likes coffee", "Likes cocoa", scope="home")
-    page = pages.post(TOGETHER, {"act": "preview", "ticked": [1, 3]}).text
+    page = pages.post(TOGETHER, {"preview": "lines", "ticked": [1, 3]}).text
     assert ticks(page) == [1, 3]
     assert agent.rules("home") == []
     pages.act(TOGETHER, act="keep", ticked=[1, 3])
@@ -57,7 +57,27 @@ def test_it_is_all_or_nothing(person, pages, agent, act, fields, said):
     paste(pages, "Likes coffee", "Likes cocoa")
     do(pages, "reject", "inf-003")
     person.beliefs.filter(number=4).update(proposition="Forged")
-    assert ticks(pages.text(TOGETHER, tick="all")) == [1]
+    assert ticks(pages.post(TOGETHER, {"preview": "all"}).text) == [1]
 
     assert said in words(pages.post(TOGETHER, {"act": act, **fields}).text)
     assert (person.beliefs.get(number=1).standing, agent.rules()) == ("proposed", [])
+
+
+def test_ticking_all_or_none_keeps_the_typed_scope(pages):
+    paste(pages, "Likes tea", "Likes coffee")
+    page = pages.post(TOGETHER, {"preview": "all", "scope": "work"}).text
+    assert (ticks(page), 'value="work"' in page) == ([1, 2], True)
+    assert "[stated rule, in work] Likes coffee" in words(page)
+    page = pages.post(TOGETHER, {"preview": "none", "scope": "work", "ticked": [1]}).text
+    assert (ticks(page), 'value="work"' in page) == ([], True)
+
+
+def test_the_list_shows_what_is_wider_than_its_evidence_or_has_ended(time, pages, agent, monitor):
+    agent.propose(evidence=[monitor.observe()], applied_scope="*")
+    agent.propose("Is on call.", kind="task_condition", basis="Said so.")
+    time.go("15:00", day=16)
+    page = words(pages.text(TOGETHER))
+    assert "its evidence is only from work" in page
+    assert "Is on call. ended" in page
+    assert "inf-002 has ended" in pages.post(TOGETHER, {"act": "keep", "ticked": [1, 2]}).text
+    assert agent.rules() == []
