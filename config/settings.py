@@ -8,6 +8,7 @@ import environ
 import platformdirs
 from csp.constants import NONE, SELF
 
+from config.headers import allow_service_worker
 from config.secret import generated_secret
 
 env = environ.Env()
@@ -33,6 +34,8 @@ ALLOWED_HOSTS = [f"[{_host}]" if ":" in _host else _host, "127.0.0.1", "localhos
 CSRF_TRUSTED_ORIGINS = [GIVEN_BASE_URL] if _base.scheme and GIVEN_BASE_URL else []
 CSRF_FAILURE_VIEW = "personal.views.accounts.stale_form"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _base.scheme == "https"
+# Only the proxy speaks TLS, so a page asked for on 127.0.0.1 is sent there.
+SECURE_SSL_HOST = _base.netloc
 # Senders on this machine reach the server without the proxy, and wouldn't follow a redirect of a POST.
 SECURE_REDIRECT_EXEMPT = [r"^$", r"^healthz$", r"^api/", r"^hooks/", r"^ntfy(/|$)"]
 SECURE_HSTS_SECONDS = 31_536_000 if SECURE_SSL_REDIRECT else 0
@@ -104,6 +107,7 @@ INSTALLED_APPS = [
     "simple_history",
 ]
 MIDDLEWARE = [
+    "config.headers.uncached_redirects",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -115,6 +119,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "personal.views.middleware.PageMiddleware",
+    "radar.integrations.nudges.push_views.renew_notified_session",
     "personal.views.repeats.ActOnceMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -145,6 +150,7 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 STATIC_URL = "/static/"
 # Served from the packages themselves, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_ADD_HEADERS_FUNCTION = allow_service_worker
 
 TIME_ZONE = "UTC"
 USE_I18N = False

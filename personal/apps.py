@@ -7,5 +7,6 @@ class PersonalConfig(AppConfig):
 
     def ready(self) -> None:
         from personal import triggers
+        from personal.services import devices  # noqa: F401
 
         post_migrate.connect(triggers.install, sender=self)

@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 
 from radar.rules.context import Key
-from radar.views import accounts, context, history, inbox, item_actions, items, site, watches
+from radar.views import accounts, context, devices, history, inbox, item_actions, items, site, watches
 
 item = [
     path("", items.item_page, name="item"),
@@ -52,6 +52,10 @@ urlpatterns = [
     path("watches/<int:pk>/remove/", watches.remove_watch, name="remove-watch"),
     path("settings/", context.day, name="settings"),
     path("settings/quiet-hours/", context.quiet_hours, name="quiet-hours"),
+    path("settings/devices/", devices.device_list, name="devices"),
+    path("settings/devices/code/", devices.code_page, name="phone-code"),
+    path("settings/devices/<slug:device_id>/sign-out/", devices.sign_out, name="sign-out-device"),
+    path("phone/", devices.sign_in_with_code, name="phone-sign-in"),
     path("settings/your-data/", accounts.your_data, name="your-data"),
     path("settings/your-data/export/", accounts.export, name="export"),
     path("", include("radar.integrations.urls")),

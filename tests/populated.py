@@ -9,6 +9,7 @@ from django.utils import timezone
 from personal.models import Block, Declaration
 from personal.queries.numbers import next_number
 from personal.services.authority import approve_belief
+from personal.services.devices import issue_sign_in_code
 from personal.services.revisions import write_revisions
 from radar.models import CalendarFile, Channel, Feed, SeenEntries
 from radar.services.nudges import claim_nudge, record_nudge
@@ -64,6 +65,7 @@ def populate(person):
     approve_belief(belief=belief, by=person, now=now)
     Block.objects.create(person=person, belief=belief, fingerprint="f" * 64, scope="home", created_at=now)
     declare(person, f"Call me {word}.", depth="BRIEF")
+    issue_sign_in_code(by=person, secret=f"{SECRET}-{person.pk}", now=now)
     agent.plan("work")
     agent.submit(f"Judged under a plan, {word}.")
 

@@ -5,6 +5,7 @@ from personal.models.observations import Observation
 from personal.models.people import Person
 from personal.models.plans import Plan
 from personal.models.receipts import ModelReceipt
+from personal.models.sign_in_codes import SignInCode
 from personal.models.sources import Permission, Source
 
 __all__ = [
@@ -17,5 +18,6 @@ __all__ = [
     "Permission",
     "Person",
     "Plan",
+    "SignInCode",
     "Source",
 ]

@@ -3,11 +3,10 @@
 from datetime import datetime
 
 from axes.models import AccessAttempt, AccessFailureLog, AccessLog
-from django.contrib.auth import SESSION_KEY
-from django.contrib.sessions.models import Session
 from django.db import transaction
 
 from personal.models import Person
+from personal.queries.devices import sessions_of
 from personal.queries.ownership import paths_to_owner, rows_of
 from personal.services.locks import lock
 from personal.services.scrubbing import scrub_after_commit
@@ -25,7 +24,6 @@ def delete_account(*, person: Person, now: datetime) -> None:
 
     for sign_ins in (AccessAttempt, AccessFailureLog, AccessLog):
         sign_ins.objects.filter(username=person.username).delete()
-    sessions = Session.objects.iterator()
-    for key in [each.pk for each in sessions if each.get_decoded().get(SESSION_KEY) == str(person.pk)]:
-        Session.objects.filter(pk=key).delete()
+    for session in sessions_of(person):
+        session.delete()
     scrub_after_commit(now)

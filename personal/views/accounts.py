@@ -34,7 +34,10 @@ class SignIn(views.LoginView):
 class ChangePassword(SuccessMessageMixin, views.PasswordChangeView):
     template_name = "personal/password.html"
     success_url = reverse_lazy("password")
-    success_message = "Your password is changed, and any other browser is signed out."
+    success_message = (
+        "Your password is changed, and any other browser is signed out. "
+        "Notifications are off on every device, until you turn them on again under Nudges."
+    )
 
 
 @require_safe

@@ -29,7 +29,11 @@ class FirstRunForm(forms.Form):
     )
 
 
-class DeleteAccountForm(forms.Form):
+class PasswordForm(forms.Form):
+    """Asks for the password again, before an act that a borrowed browser shouldn't be enough for."""
+
+    wrong = "That isn't your password."
+
     password = forms.CharField(
         label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
     )
@@ -42,5 +46,9 @@ class DeleteAccountForm(forms.Form):
         password: str = self.cleaned_data["password"]
         # As when signing in, so that wrong guesses count towards the lock-out.
         if not authenticate(self.request, username=self.request.user.get_username(), password=password):
-            raise forms.ValidationError("That isn't your password, so nothing was deleted.")
+            raise forms.ValidationError(self.wrong)
         return password
+
+
+class DeleteAccountForm(PasswordForm):
+    wrong = "That isn't your password, so nothing was deleted."

@@ -3,6 +3,7 @@ from django.urls import path, re_path
 from radar.integrations import alertmanager, ntfy
 from radar.integrations.calendars import views as calendars
 from radar.integrations.feeds import views as feeds
+from radar.integrations.nudges import push_views
 from radar.integrations.nudges import views as channels
 
 _TOPIC = "^ntfy/(?P<topic>[^/]+)"
@@ -19,6 +20,7 @@ urlpatterns = [
     path("feeds/<int:pk>/sync/", feeds.sync, name="sync-feed"),
     path("feeds/<int:pk>/remove/", feeds.remove, name="remove-feed"),
     path("settings/nudges/", channels.channel_list, name="channels"),
+    path("settings/nudges/this-device/", push_views.notify_this_device, name="notify-this-device"),
     path("settings/nudges/<int:pk>/test/", channels.send_test, name="test-channel"),
     path("settings/nudges/<int:pk>/counts-only/", channels.set_counts_only, name="channel-counts-only"),
     path("settings/nudges/<int:pk>/rename/", channels.rename, name="rename-channel"),

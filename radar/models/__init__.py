@@ -6,7 +6,7 @@ from radar.models.decisions import Decision
 from radar.models.feeds import Feed, SeenEntries
 from radar.models.items import Item
 from radar.models.marks import Marks, Tray
-from radar.models.nudges import Channel, Nudge
+from radar.models.nudges import Channel, Nudge, VapidKey
 from radar.models.receipts import Feedback, HumanReceipt
 from radar.models.watches import Watch
 
@@ -28,5 +28,6 @@ __all__ = [
     "Schedule",
     "SeenEntries",
     "Tray",
+    "VapidKey",
     "Watch",
 ]

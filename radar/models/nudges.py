@@ -1,3 +1,4 @@
+from django.contrib.sessions.models import Session
 from django.db import models
 from django.db.models import Q
 
@@ -10,12 +11,19 @@ class Channel(models.Model):
     """Where nudges go. Its outbox is each item that needs attention and that it hasn't announced."""
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="channels")
-    # An Apprise URL, which holds a secret.
+    # An Apprise URL, or a device's push endpoint. Either holds a secret.
     url = models.CharField(max_length=2000)
     service = models.CharField(max_length=80)
     # Empty if it goes by the name of its service.
     name = models.CharField(max_length=80, blank=True)
     counts_only = models.BooleanField("send counts only, never titles", default=False)
+
+    # Set for a device that gets Web Push. Signing out there deletes the session, and the channel with it.
+    session = models.OneToOneField(Session, models.CASCADE, null=True, blank=True, related_name="channel")
+    # The browser's `p256dh` and `auth`, with which each message is encrypted.
+    push_keys = models.JSONField(default=dict, blank=True)
+    # The device's subscription has ended. The row stays, so that the person is told.
+    gone = models.BooleanField(default=False)
 
     # Set when its outbox, or the person's situation, may have changed since it was last looked at.
     stirred = models.BooleanField(default=True)
@@ -30,6 +38,22 @@ class Channel(models.Model):
 
     def __str__(self) -> str:
         return self.name or self.service
+
+    @property
+    def is_device(self) -> bool:
+        return self.session_id is not None
+
+
+class VapidKey(models.Model):
+    """The one key pair, in PEM, that signs every push. A subscription takes pushes under no other."""
+
+    private = models.TextField()
+    public = models.TextField()
+    # The public key as a browser takes it.
+    application_server_key = models.CharField(max_length=100)
+
+    def __str__(self) -> str:
+        return "VAPID key"
 
 
 class Nudge(AppendOnly):

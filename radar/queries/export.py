@@ -30,7 +30,7 @@ SECTIONS = (
     Section("calendar_files", CalendarFile, "calendar_id content", rows_a_read=1),
     Section("busy_intervals", BusyInterval, "calendar_id start end partial"),
     Section("feeds", Feed, "id source_id evidence_standing synced_at failures fault"),
-    Section("channels", Channel, "id name service counts_only tested_at failures fault"),
+    Section("channels", Channel, "id name service counts_only gone tested_at failures fault"),
     Section(
         "watches",
         Watch,

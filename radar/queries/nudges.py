@@ -30,7 +30,7 @@ def channels_of(person: Person) -> QuerySet[Channel]:
 
 
 def channels_to_look_at(now: datetime) -> QuerySet[Channel]:
-    return Channel.objects.filter(stirred=True, not_before__lte=now, person__is_active=True)
+    return Channel.objects.filter(stirred=True, gone=False, not_before__lte=now, person__is_active=True)
 
 
 def outbox(channel: Channel) -> QuerySet[Item]:

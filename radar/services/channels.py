@@ -1,5 +1,6 @@
 """The person's channels. Checking a URL and sending a test take seconds, so neither holds a lock."""
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -14,6 +15,7 @@ from radar.integrations.nudges import notify
 from radar.models import Channel
 from radar.queries.nudges import nudge_link
 from radar.rules.nudges import SPACING
+from radar.services import push
 
 # Fewer than the threads that send, so that one person's hanging channels can't hold up everyone's.
 MAX_CHANNELS = 5
@@ -29,13 +31,30 @@ def add_channel(*, by: Person, url: str, name: str = "", counts_only: bool = Fal
         lock(by)
         if by.channels.filter(url=url).exists():
             raise Conflict("ALREADY_ADDED", "Nudges already go to that URL.", "url")
-        if by.channels.count() >= MAX_CHANNELS:
-            detail = f"A person can have {MAX_CHANNELS} channels. Remove one first."
-            raise Refusal("LIMIT_EXCEEDED", detail, "url")
+        _check_room(by)
         name = _distinct(name or service, by.channels.all())
         return by.channels.create(
             url=url, name=name, service=service, counts_only=counts_only, not_before=now
         )
+
+
+def add_device(
+    *, by: Person, session_key: str, endpoint: str, keys: Mapping[str, str], name: str, now: datetime
+) -> Channel:
+    """Push to the browser that has this session. A channel that it had keeps its name and choices."""
+    endpoint = push.check_subscription(by=by, endpoint=endpoint, keys=keys)
+    with transaction.atomic():
+        lock(by)
+        by.channels.filter(url=endpoint).exclude(session=session_key).delete()
+        channel = by.channels.filter(session=session_key).first()
+        if channel is None:
+            _check_room(by)
+            name = _distinct(name, by.channels.all())
+            channel = Channel(person=by, session_id=session_key, name=name, service="Web Push")
+        channel.url, channel.push_keys, channel.gone = endpoint, dict(keys), False
+        channel.fault, channel.failures, channel.stirred, channel.not_before = "", 0, True, now
+        channel.save()
+        return channel
 
 
 @transaction.atomic
@@ -61,14 +80,12 @@ def send_test(*, channel: Channel, by: Person, now: datetime) -> None:
     with transaction.atomic():
         if not _own(channel, by).exclude(tested_at__gt=now - TESTS_APART).update(tested_at=now):
             raise Conflict("TOO_SOON", "A test has only just been sent. Try again in a few seconds.")
+    title, lines = "A test from Tactful", ["Your nudges will arrive here."]
     try:
-        notify.send(
-            channel.url,
-            title="A test from Tactful",
-            lines=["Your nudges will arrive here."],
-            link=nudge_link(),
-            allow_private=by.is_staff,
-        )
+        if channel.is_device:
+            push.push_test(channel=channel, title=title, lines=lines, now=now)
+        else:
+            notify.send(channel.url, title=title, lines=lines, link=nudge_link(), allow_private=by.is_staff)
     except Refusal as refusal:
         with transaction.atomic():
             _own(channel, by).update(fault=refusal.detail)
@@ -78,6 +95,12 @@ def send_test(*, channel: Channel, by: Person, now: datetime) -> None:
         row.update(failures=0, fault="")
         # It works again, so its back-off ends. A minute is still longer than any send that is under way.
         row.filter(not_before__gt=now + SPACING).update(not_before=now + SPACING)
+
+
+def _check_room(person: Person) -> None:
+    if person.channels.count() >= MAX_CHANNELS:
+        detail = f"A person can have {MAX_CHANNELS} channels. Remove one first."
+        raise Refusal("LIMIT_EXCEEDED", detail, "url")
 
 
 def _distinct(name: str, others: QuerySet[Channel]) -> str:

@@ -28,6 +28,11 @@ def start_person(instance: Person, created: bool, raw: bool, **signal: Any) -> N
         write_revisions([everything], trigger="written", by="tactful", now=instance.date_joined)
 
 
+@receiver(signals.password_changed)
+def end_pushes(person: Person, **signal: Any) -> None:
+    person.channels.exclude(session=None).delete()
+
+
 @receiver(signals.source_changed)
 def follow_source(source: Source, by: Person, now: datetime, **signal: Any) -> None:
     with changing_facts(source.person, by=by, now=now):

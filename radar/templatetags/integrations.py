@@ -2,6 +2,7 @@
 
 from django import template
 from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest
 from django.utils import timezone
 
 from personal.models import Person
@@ -10,6 +11,7 @@ from radar.integrations.addresses import mask
 from radar.models import Calendar, Channel
 from radar.queries import subscriptions
 from radar.rules.meetings import Interval
+from radar.services.push import vapid_key
 
 register = template.Library()
 register.filter("masked", mask)
@@ -34,3 +36,14 @@ def lasting(stretch: Interval) -> str:
 @register.simple_tag
 def failing_channels(person: Person) -> QuerySet[Channel]:
     return person.channels.exclude(fault="").order_by("pk")
+
+
+@register.simple_tag
+def application_server_key() -> str:
+    return vapid_key().application_server_key
+
+
+@register.filter
+def is_notified(request: HttpRequest) -> bool:
+    key = request.session.session_key
+    return key is not None and Channel.objects.filter(session=key, gone=False).exists()

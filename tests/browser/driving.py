@@ -11,10 +11,10 @@ expect.set_options(timeout=20_000)
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
         yield browser
         browser.close()
 

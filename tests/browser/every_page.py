@@ -1,6 +1,6 @@
 """The list of pages that the browser tests look at. tests/browser/awkward.py fills in the braces."""
 
-SIGNED_OUT = ["/login/", "/account-deleted/"]
+SIGNED_OUT = ["/login/", "/account-deleted/", "/phone/"]
 NOT_FOUND = ["/setup/used/", "/no-such-page/"]
 
 # These are looked at twice: in a new account, for their empty states, and in a lived-in one.
@@ -20,6 +20,7 @@ LIVED_IN = [
     *(
         "/settings/",
         "/settings/quiet-hours/",
+        "/settings/devices/",
         "/settings/password/",
         "/settings/people/",
         "/settings/your-data/",
@@ -36,5 +37,5 @@ BY_TEMPLATE = [
 # These answer a GET, but not with a page of Tactful's own.
 NOT_PAGES = ["/", "/healthz", "/inbox/aside/", "/inbox/count/", "/inbox/today/", "/sources/1/heard/"]
 # Only the browser that has just asked for a token is shown these.
-AFTER_A_FORM = ["/welcome/", "/sources/1/connect/"]
+AFTER_A_FORM = ["/settings/devices/code/", "/welcome/", "/sources/1/connect/"]
 FOR_PROGRAMS = ("api/", "hooks/", "ntfy/", "mcp")

@@ -23,6 +23,7 @@ MODELS_LEFT_OUT = {
     "personal.Person_user_permissions": "Tactful grants none",
     "personal.Plan_beliefs": "a plan's rule_ids say the same",
     "personal.Plan_declarations": "a plan's rule_ids say the same",
+    "personal.SignInCode": "the hash of a secret that lasts five minutes",
     "radar.SeenEntries": "hashes, of use only to the poller",
 }
 POLLING = "url etag last_modified digest poll_at leased_until"
@@ -35,7 +36,7 @@ FIELDS_LEFT_OUT = {
     "personal.Person": "password",
     "personal.Source": "token_hash",
     "radar.Calendar": f"{POLLING} timezone tentative_is_busy",
-    "radar.Channel": "url stirred not_before",
+    "radar.Channel": "url session_id push_keys stirred not_before",
     "radar.Feed": f"{POLLING} in_backlog",
     "radar.Item": "request_digest search_text",
     "radar.Marks": "wake_at",

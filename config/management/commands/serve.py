@@ -29,6 +29,7 @@ class Command(BaseCommand):
         self.check_port(host, port)
         # Worker processes read the settings afresh.
         os.environ["TACTFUL_PORT"] = str(port)
+        settings.PORT = port
         settings.BASE_URL = settings.GIVEN_BASE_URL or f"http://127.0.0.1:{port}"
         triggers.install()
         self.announce(host)

@@ -5,6 +5,7 @@ from radar.integrations.nudges import notify
 from radar.models import Channel
 from radar.queries.nudges import nudge_link
 from radar.services.nudges import claim_nudge, record_failure, record_nudge
+from radar.services.push import push_nudge
 
 
 def send_nudge(channel: Channel) -> None:
@@ -12,13 +13,16 @@ def send_nudge(channel: Channel) -> None:
     if claim is None:
         return
     try:
-        notify.send(
-            claim.channel.url,
-            title=claim.message.title,
-            lines=claim.message.lines,
-            link=nudge_link(),
-            allow_private=claim.channel.person.is_staff,
-        )
+        if claim.channel.is_device:
+            push_nudge(channel=claim.channel, message=claim.message, now=timezone.now())
+        else:
+            notify.send(
+                claim.channel.url,
+                title=claim.message.title,
+                lines=claim.message.lines,
+                link=nudge_link(),
+                allow_private=claim.channel.person.is_staff,
+            )
     except Refusal as refusal:
         record_failure(claim=claim, fault=refusal.detail, now=timezone.now())
     else:

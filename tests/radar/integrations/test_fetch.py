@@ -1,8 +1,6 @@
 import gzip
 import hashlib
 import logging
-import socket
-import ssl
 import subprocess
 import sys
 import traceback
@@ -14,7 +12,7 @@ from radar.integrations import addresses
 from radar.integrations.fetch import MAX_BYTES, Download, fetch, fetch_if_changed
 from radar.rules.polling import Version
 from tests.loopback import closed_port, http_server
-from tests.needs import ROOT, program
+from tests.needs import ROOT
 
 LOGIN = "Basic bWU6cEBzcw=="  # me:p@ss
 
@@ -23,19 +21,6 @@ LOGIN = "Basic bWU6cEBzcw=="  # me:p@ss
 def server():
     with http_server() as server:
         yield server
-
-
-@pytest.fixture
-def names(monkeypatch):
-    """Stands in for DNS: each look-up of a name takes the next of its addresses."""
-    answers, real = {}, socket.getaddrinfo
-
-    def look_up(host, port, *args, **kwargs):
-        address = answers[host].pop(0) if answers.get(host) else host
-        return real(address, port, type=socket.SOCK_STREAM, flags=socket.AI_NUMERICHOST)
-
-    monkeypatch.setattr(socket, "getaddrinfo", look_up)
-    return answers
 
 
 @pytest.fixture
@@ -51,18 +36,6 @@ def refusal(caplog):
         return refused.value
 
     return attempt
-
-
-@pytest.fixture
-def tls(tmp_path):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    options = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=DNS:calendar.example"
-    command = [program("openssl"), *options.split(), "-keyout", key, "-out", certificate]
-    subprocess.run(command, check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate, key)
-    with http_server(tls=context) as server:
-        yield server, str(certificate)
 
 
 def test_a_second_fetch_is_conditional(server):

@@ -1,0 +1,77 @@
+"""The signed-in devices, and adding a phone with a QR code."""
+
+import segno
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login, logout
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST, require_safe
+
+from personal.queries.devices import devices_of, usable_codes
+from personal.rules.refusal import Refusal
+from personal.services.devices import issue_sign_in_code, sign_out_device, use_sign_in_code
+from personal.views.base import PersonRequest, posted
+from personal.views.repeats import new_secret, secret_for_page
+from radar.forms.accounts import PasswordForm
+from radar.integrations.addresses import is_this_machine
+
+
+@sensitive_post_parameters("password")
+def device_list(request: PersonRequest) -> HttpResponse:
+    reachable = not is_this_machine(settings.BASE_URL)
+    form = PasswordForm(posted(request), request)
+    if reachable and form.is_valid():
+        issue_sign_in_code(by=request.user, secret=new_secret(request), now=timezone.now())
+        return redirect("phone-code")
+    context = {
+        "form": form,
+        "devices": devices_of(request.user, timezone.now()),
+        "notified": set(request.user.channels.filter(gone=False).values_list("session", flat=True)),
+        "base_url": settings.BASE_URL,
+        "reachable": reachable,
+        "secure": settings.BASE_URL.startswith("https:"),
+        "port": settings.PORT,
+    }
+    return render(request, "radar/settings_devices.html", context)
+
+
+@require_safe
+def code_page(request: PersonRequest) -> HttpResponse:
+    secret = secret_for_page(request)
+    code = usable_codes(secret, timezone.now()).filter(person=request.user).first()
+    if code is None:
+        messages.info(request, "That code has been used, or has run out.")
+        return redirect("devices")
+    # A browser sends no fragment, so the secret is in no server's or proxy's log, and no preview has it.
+    link = f"{settings.BASE_URL}{reverse('phone-sign-in')}#{secret}"
+    picture = segno.make_qr(link).svg_inline(scale=5, light="#fff", title="The code to scan")
+    return render(request, "radar/phone_code.html", {"picture": picture, "link": link, "code": code})
+
+
+@login_not_required
+@sensitive_post_parameters("code")
+def sign_in_with_code(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "radar/phone_sign_in.html")
+    try:
+        person = use_sign_in_code(secret=request.POST.get("code", ""), now=timezone.now())
+    except Refusal as refusal:
+        return render(request, "radar/phone_sign_in.html", {"refusal": refusal.detail})
+    login(request, person, backend="django.contrib.auth.backends.ModelBackend")
+    messages.success(request, f"This device is signed in as {person.username}.")
+    return redirect("channels")
+
+
+@require_POST
+def sign_out(request: PersonRequest, device_id: str) -> HttpResponse:
+    device = sign_out_device(by=request.user, device_id=device_id, now=timezone.now())
+    if device.session_key == request.session.session_key:
+        logout(request)
+        return redirect("login")
+    messages.success(request, f"{device.name} is signed out, and gets no more notifications.")
+    return redirect("devices")
