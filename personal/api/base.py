@@ -44,10 +44,15 @@ class Unavailable(Refusal):
         super().__init__("UNAVAILABLE", "The database is locked, full or away. Try again shortly.")
 
 
+class WrongMethod(Refusal):
+    pass
+
+
 STATUSES = {
     Unauthenticated: 401,
     NotAllowed: 403,
     NotFound: 404,
+    WrongMethod: 405,
     Conflict: 409,
     TooLarge: 413,
     TooMany: 429,
@@ -149,7 +154,6 @@ class SourceView(APIView):
 
     source: Source
     now: datetime
-    refusal: Refusal | None = None
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
@@ -171,8 +175,8 @@ class SourceView(APIView):
         return found, f"{settings.BASE_URL}{self.request.path}?{following.urlencode()}"
 
     def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
-        if hasattr(self, "source"):
-            note_outcome(self.source, self.refusal)
+        if response.status_code < 400:
+            note_outcome(self.source, None)
         return super().finalize_response(request, response, *args, **kwargs)
 
     def handle_exception(self, exc: Exception) -> Response:
@@ -180,12 +184,11 @@ class SourceView(APIView):
             logger.error("The database refused a request: %s", exc)
             exc = Unavailable()
         if isinstance(exc, exceptions.MethodNotAllowed):
-            detail = f"This route takes {', '.join(self.allowed_methods)}."
-            self.refusal = Refusal("METHOD_NOT_ALLOWED", detail)
-            return self.refuse(self.refusal, 405)
+            exc = WrongMethod("METHOD_NOT_ALLOWED", f"This route takes {', '.join(self.allowed_methods)}.")
         if not isinstance(exc, Refusal):
             raise exc
-        self.refusal = exc
+        if hasattr(self, "source"):
+            note_outcome(self.source, exc)
         response = self.refuse(exc, STATUSES.get(type(exc), 400))
         if isinstance(exc, TooMany | Unavailable):
             response["Retry-After"] = getattr(exc, "retry_after", 5)

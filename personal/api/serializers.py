@@ -9,7 +9,6 @@ from personal.models import Belief, Observation, Plan
 from personal.queries.beliefs import Assessment, affects
 from personal.queries.plans import InForce, scopes_meant
 from personal.rules import guard
-from personal.rules.precedence import unused_scope_note
 from personal.rules.refusal import Refusal
 from personal.rules.resolutions import Resolution
 from personal.services.proposals import Proposal
@@ -139,21 +138,21 @@ class PlanSerializer(serializers.Serializer):
     current = serializers.BooleanField()
     rules = RuleSerializer(many=True, help_text="In order of precedence.")
     text = serializers.CharField(help_text="The same, ready for a prompt.")
-    scope_in_use = serializers.BooleanField(help_text="False if no rule or evidence is in it or below it.")
+    scope_in_use = serializers.BooleanField(
+        help_text="False if no rule or approved belief is in it or below it."
+    )
     near_scopes = serializers.ListField(child=serializers.CharField(), help_text="What may have been meant.")
 
     @classmethod
     def of(cls, plan: Plan, rules: InForce) -> "PlanSerializer":
-        near = scopes_meant(plan.source, rules) if plan.source else None
+        near = scopes_meant(plan.person, plan.source.scope, rules) if plan.source else None
         return cls(
             {
                 "id": plan.public_id,
                 "scope": plan.scope,
                 "current": True,
                 "rules": rules.lines,
-                "text": rules.text
-                if near is None
-                else f"{rules.text}\n{unused_scope_note(plan.scope, near)}",
+                "text": rules.text_with_hint(near),
                 "scope_in_use": near is None,
                 "near_scopes": near or [],
             }

@@ -7,7 +7,7 @@ from django.db.models import Prefetch, Q
 
 from personal.models import Belief, Declaration, Permission, Person, Plan, Source
 from personal.models.sources import within
-from personal.queries.sources import scopes_in_use
+from personal.queries.sources import scopes_with_rules
 from personal.rules import precedence
 from personal.rules.refusal import NotFound
 from personal.rules.scopes import covering, covers, near_scopes
@@ -33,6 +33,10 @@ class InForce:
     @property
     def text(self) -> str:
         return precedence.plan_text(self.scope, self.lines)
+
+    def text_with_hint(self, near: list[str] | None) -> str:
+        """`near` is what `scopes_meant` gave."""
+        return self.text if near is None else f"{self.text}\n{precedence.unused_scope_note(self.scope, near)}"
 
 
 def first_numbers(rules: Sequence[Declaration]) -> dict[str, int]:
@@ -67,11 +71,14 @@ def in_force(person: Person, scope: str, now: datetime) -> InForce:
     )
 
 
-def scopes_meant(source: Source, rules: InForce) -> list[str] | None:
-    """For a plan in a scope that nothing uses, the scopes that may have been meant. Otherwise None."""
-    if rules.scope == source.scope or any(line.scope == rules.scope for line in rules.lines):
+def scopes_meant(person: Person, asker_scope: str, rules: InForce) -> list[str] | None:
+    """For a plan in a scope that nothing uses, the scopes that may have been meant. Otherwise None.
+
+    Evidence doesn't count as a use, or a token could change what a plan's text says.
+    """
+    if rules.scope == asker_scope or any(line.scope == rules.scope for line in rules.lines):
         return None
-    in_use = scopes_in_use(source)
+    in_use = scopes_with_rules(person, asker_scope)
     return None if any(covers(rules.scope, each) for each in in_use) else near_scopes(rules.scope, in_use)
 
 

@@ -44,16 +44,18 @@ def told_about(scope: str, sources: list[Source]) -> list[Source]:
 
 def scopes_in_use(source: Source) -> set[str]:
     """Where, within the source's scope, there is evidence or something that a plan may hold."""
-    person = source.person
-    rules = person.declarations.filter(within(source.scope), retired_at=None, erased_at=None)
-    beliefs = person.beliefs.filter(
-        within(source.scope, "applied_scope"), standing="approved", erased_at=None
-    )
-    observations = person.observations.filter(within(source.scope), erased_at=None)
+    observations = source.person.observations.filter(within(source.scope), erased_at=None)
+    seen_in = observations.values_list("scope", flat=True).distinct()
+    return {*scopes_with_rules(source.person, source.scope), *seen_in}
+
+
+def scopes_with_rules(person: Person, scope: str) -> set[str]:
+    """Where, in this scope and below it, the person has written a rule or approved a belief."""
+    rules = person.declarations.filter(within(scope), retired_at=None, erased_at=None)
+    beliefs = person.beliefs.filter(within(scope, "applied_scope"), standing="approved", erased_at=None)
     return {
         *rules.values_list("scope", flat=True).distinct(),
         *beliefs.values_list("applied_scope", flat=True).distinct(),
-        *observations.values_list("scope", flat=True).distinct(),
     }
 
 

@@ -14,7 +14,7 @@ from personal.inputs.importing import import_file
 from personal.inputs.memories import MAX_ENTRIES
 from personal.queries import records
 from personal.queries.observations import CITING_LISTED, observations_of
-from personal.queries.plans import in_force
+from personal.queries.plans import in_force, scopes_meant
 from personal.queries.sources import planners
 from personal.rules.scopes import EVERYTHING, covers
 from personal.services import blocks, erasure
@@ -51,6 +51,7 @@ def plan_preview(request: PersonRequest) -> HttpResponse:
     context = {
         "form": form,
         "plan": plan,
+        "text": plan.text_with_hint(scopes_meant(request.user, EVERYTHING, plan)),
         "told": [source for source in planners(request.user) if covers(source.scope, plan.scope)],
         "page": page,
         "entries": records.entries(list(page), now),

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime
 
 import pytest
+import requests
 from playwright.sync_api import expect
 
 from tests.browser.driving import sign_in
@@ -121,7 +122,7 @@ def test_the_set_up_link_leads_to_an_item_and_an_approved_belief(page, unclaimed
     with page.expect_popup() as inbox:
         page.get_by_role("link", name="Open the inbox").click()
     expect(inbox.value.get_by_role("article")).to_contain_text("Hello from the terminal")
-    assert page.request.get(link).status == 404
+    assert requests.get(link, timeout=30).status_code == 404
 
     page.get_by_role("link", name="send a proposal from the terminal").click()
     page.get_by_role("button", name="Add it").click()

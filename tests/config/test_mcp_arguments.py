@@ -9,6 +9,7 @@ from personal.rules.refusal import Refusal
 from radar.mcp.tools import SUBMIT
 from radar.models import Item
 from tests.factories import SourceFactory
+from tests.personal.control import write
 
 
 def call(tool, source, arguments):
@@ -77,16 +78,19 @@ def test_medium_and_moderate_are_one_level(agent, word):
         ("*", None),
     ],
 )
-def test_a_plan_for_a_scope_that_nothing_uses_says_so_and_names_the_near_ones(agent, monitor, scope, near):
-    monitor.observe("work:shop")
-    monitor.observe("work:shop:api")
+def test_a_plan_for_a_scope_that_nothing_uses_says_so_and_names_the_near_ones(
+    agent, monitor, pages, scope, near
+):
+    write(pages, "Use tabs.", scope="work:shop")
+    write(pages, "Version the routes.", scope="work:shop:api")
+    monitor.observe("garden")
     for plan in (call(PLAN, agent.source, {"scope": scope}), agent.plan(scope)):
         assert (plan["scope_in_use"], plan["near_scopes"]) == (near is None, near or [])
         assert (f"Nothing uses the scope {scope} itself." in plan["text"]) is (near is not None)
         assert all(each in plan["text"] for each in near or [])
 
 
-def test_a_scope_that_the_source_may_not_use_is_never_named(person, monitor):
-    monitor.observe("home:shop")
+def test_a_scope_that_the_source_may_not_use_is_never_named(person, pages):
+    write(pages, "Buy local.", scope="home:shop")
     narrow = SourceFactory(person=person, scope="work")
     assert call(PLAN, narrow, {"scope": "work:shop"})["near_scopes"] == []

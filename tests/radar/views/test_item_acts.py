@@ -95,13 +95,18 @@ def test_a_sender_s_text_stays_text(agent, pages):
     links = "![a cat](https://x.example/a) [a](javascript:alert(1)) [b](/logout/) [c](https://ok.example/)"
     text = f"{attack}\n\n# Big\n{links}\n\n[hidden]: words"
     item = agent.submit(
-        text, title=attack, choices=[attack], url='https://ok.example/"><b>', acts_within="1m"
+        text,
+        format="markdown",
+        title=attack,
+        choices=[attack],
+        url='https://ok.example/"><b>',
+        acts_within="1m",
     )
     for page in (pages.text("/inbox/"), pages.text(f"/items/{item['id']}/")):
         for markup in (
             "<script>alert",
             "<img src=x",
-            "x.example",
+            'src="https://x.example',
             'href="javascript',
             '"><b>',
             "<h1>Big",
