@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
+from threading import Barrier
 
 import pytest
 import requests
@@ -58,6 +59,24 @@ def hold_items(sender, count):
     held = sender.post("items/batch/", items=[{"text": "Held.", "acts_within": "25m"}] * count)["results"]
     assert {each["mode"] for each in held} == {"QUEUE"}
     return held
+
+
+def test_a_phones_code_signs_in_once_between_two_servers(cluster):
+    issue = (
+        "from personal.services.devices import *; "
+        "issue_sign_in_code(by=Person.objects.first(), secret='scanned', now=timezone.now())"
+    )
+    cluster.servers[0].run("shell", "--no-imports", "--command", issue)
+    together = Barrier(8)
+
+    def signs_in(server):
+        phone, page = requests.Session(), f"{server.url}/phone/"
+        form = {"code": "scanned", "csrfmiddlewaretoken": phone.get(page, timeout=30).cookies["csrftoken"]}
+        together.wait(30)
+        return phone.post(page, form, allow_redirects=False, timeout=30).status_code
+
+    with ThreadPoolExecutor(8) as pool:
+        assert sorted(pool.map(signs_in, cluster.servers * 4)) == [200] * 7 + [302]
 
 
 def test_each_revision_is_written_once_and_each_nudge_is_claimed_once(cluster):

@@ -86,7 +86,8 @@ def test_making_the_first_account_twice_ends_signed_in_on_the_welcome_page(db, f
         browser = Client(enforce_csrf_checks=True)
         browser.cookies.load(before)
     assert token_on(browser.post(link, form, follow=True)) == token
-    assert token_on(browser.get(link, follow=True)) == token
+    assert token_on(welcome := browser.get(link, follow=True)) == token
+    assert b"Notify this device" in welcome.content
     assert Person.objects.count() == 1
 
 
