@@ -35,10 +35,16 @@ $(BIN)/uv:
 # uv trusts the system's certificates, as a company proxy needs, and leaves itself installed.
 SYNC := $(BIN)/uv sync --quiet --frozen --inexact --system-certs --python $(BIN)/python
 
+# The model's runtime has no wheel for some systems, and Tactful works without it.
+add_meaning = @$(SYNC) $(1) --extra meaning $(addprefix --no-build-package=,hf-xet numpy tokenizers) || \
+	echo "Going on without the extra 'meaning', so rules will be compared by shared words."
+
 .venv/installed: pyproject.toml uv.lock | $(BIN)/uv
 	$(SYNC) --no-dev --extra postgres
+	$(call add_meaning,--no-dev)
 	@touch $@
 
 .venv/installed-dev: pyproject.toml uv.lock | $(BIN)/uv
 	$(SYNC)
+	$(call add_meaning)
 	@touch $@

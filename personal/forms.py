@@ -94,8 +94,20 @@ class ApproveForm(ActForm):
         return wall_clock(day + timedelta(days=1), time.min, zone)
 
 
-class AdoptForm(ActForm):
-    replaces = forms.RegexField(r"\A(rule|inf)-[0-9]{1,9}\Z", required=False)
+RECORD_ID = r"\A(rule|inf)-[0-9]{1,9}\Z"
+
+
+class BesideForm(forms.Form):
+    """The record on the same subject that accepting a proposal replaces, or leaves in force."""
+
+    replaces = forms.RegexField(RECORD_ID, required=False)
+    keeps = forms.RegexField(RECORD_ID, required=False)
+
+
+class PairForm(forms.Form):
+    one = forms.RegexField(RECORD_ID)
+    other = forms.RegexField(RECORD_ID)
+    keep = forms.ChoiceField(choices=[(each, each) for each in ("one", "other", "both")])
 
 
 class UndoForm(forms.Form):

@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path, re_path, register_converter
 from django.urls.converters import IntConverter
 
-from personal.views import about, accounts, beliefs, review, rules, sources
+from personal.views import about, accounts, beliefs, review, rules, sources, tidying
 
 
 class BeliefId(IntConverter):
@@ -47,6 +47,8 @@ rule = [
 about_me = [
     path("", about.about, name="about"),
     path("plan/", about.plan_preview, name="plan-preview"),
+    path("tidy/", tidying.tidy_up, name="tidy-up"),
+    path("tidy/settle/", tidying.settle_pair, name="settle-pair"),
     path("past/", about.past, name="past"),
     path("blocks/", about.block_list, name="blocks"),
     path("blocks/<int:pk>/unblock/", about.unblock, name="unblock"),

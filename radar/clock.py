@@ -15,10 +15,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from personal.models import Person
+from personal.queries.meaning import people_to_encode
 from personal.queries.scrubs import scrubs_due
 from personal.services.scrubbing import finish_scrubs
 from radar.integrations.calendars.sync import sync_calendar
 from radar.integrations.feeds.sync import sync_feed
+from radar.integrations.meaning.jobs import encode_new_records
 from radar.integrations.nudges.jobs import send_nudge
 from radar.models import Heartbeat
 from radar.queries.clock import people_to_catch_up
@@ -117,7 +119,8 @@ NUDGES = Job("nudges", channels_to_look_at, send_nudge, threads=8)
 CALENDARS = Job("calendars", calendars_to_poll, sync_calendar, threads=4)
 FEEDS = Job("feeds", feeds_to_poll, sync_feed, threads=4)
 SCRUBS = Job("scrubs", scrubs_due, lambda scrub: finish_scrubs(now=timezone.now()), threads=1)
-JOBS = (NUDGES, CALENDARS, FEEDS, SCRUBS)
+MEANING = Job("meaning", people_to_encode, encode_new_records, threads=1)
+JOBS = (NUDGES, CALENDARS, FEEDS, SCRUBS, MEANING)
 
 
 class Dispatcher:

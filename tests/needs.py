@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -36,3 +37,11 @@ def agent_host(name):
     """A coding agent at the version that the tests pin, and never the developer's own on PATH."""
     path = ROOT / ".tools" / "hosts" / "node_modules" / ".bin" / name
     return str(path) if path.exists() else lacking(f"{name} in .tools/hosts, which .ci/install-hosts fills")
+
+
+def sentence_encoder():
+    """The folder of the model that finds rules on one subject."""
+    folder = ROOT / ".tools" / "model"
+    if not (folder.is_dir() and find_spec("onnxruntime")):
+        lacking("the extra `meaning`, and `TACTFUL_DATA_DIR=.tools tactful fetch-model`")
+    return folder

@@ -8,8 +8,10 @@ from django.utils import timezone
 
 from personal.models import Block, Declaration
 from personal.queries.numbers import next_number
+from personal.rules.meaning import Encoded
 from personal.services.authority import approve_belief
 from personal.services.devices import issue_sign_in_code
+from personal.services.meaning import store_embeddings
 from personal.services.revisions import write_revisions
 from radar.models import CalendarFile, Channel, Feed, SeenEntries
 from radar.services.nudges import claim_nudge, record_nudge
@@ -66,6 +68,9 @@ def populate(person):
     Block.objects.create(person=person, belief=belief, fingerprint="f" * 64, scope="home", created_at=now)
     declare(person, f"Call me {word}.", depth="BRIEF")
     issue_sign_in_code(by=person, secret=f"{SECRET}-{person.pk}", now=now)
+    person.settled_pairs.create(first="inf-001", second="rule-001", settled_at=now)
+    vectors = [Encoded((True, 1), b"\xff", {(False, 1): 0.5}), Encoded((False, 1), b"\x01", {})]
+    store_embeddings(person=person, encoded=vectors)
     agent.plan("work")
     agent.submit(f"Judged under a plan, {word}.")
 

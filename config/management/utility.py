@@ -24,7 +24,7 @@ class Utility(ManagementUtility):
         if commands_only or self.settings_exception:
             return super().main_help_text(commands_only)
         own = {name: self.fetch_command(name).help for name, app in get_commands().items() if app in _APPS}
-        lines = [f"  {name:<10}{does}" for name, does in sorted({**own, **client.COMMANDS}.items())]
+        lines = [f"  {name:<13}{does}" for name, does in sorted({**own, **client.COMMANDS}.items())]
         rest = (
             "`tactful help COMMAND` gives a command's options, and `tactful help --commands` adds Django's."
         )

@@ -1,6 +1,7 @@
 from personal.models.beliefs import Belief, Block
 from personal.models.declarations import Declaration
 from personal.models.form_submissions import FormSubmission
+from personal.models.meaning import Embedding, Neighbour, SettledPair
 from personal.models.observations import Observation
 from personal.models.people import Person
 from personal.models.plans import Plan
@@ -12,12 +13,15 @@ __all__ = [
     "Belief",
     "Block",
     "Declaration",
+    "Embedding",
     "FormSubmission",
     "ModelReceipt",
+    "Neighbour",
     "Observation",
     "Permission",
     "Person",
     "Plan",
+    "SettledPair",
     "SignInCode",
     "Source",
 ]

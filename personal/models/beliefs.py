@@ -112,6 +112,10 @@ class Belief(Revised, ErasableText, FlaggedWhenEdited):
         vars(self).pop("cited", None)
         super().refresh_from_db(*args, **options)
 
+    def erase_text(self, now: datetime) -> None:
+        super().erase_text(now)
+        self.person.embeddings.filter(is_belief=True, number=self.number).delete()
+
     @property
     def public_id(self) -> str:
         return f"inf-{self.number:03}"

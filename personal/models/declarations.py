@@ -62,6 +62,10 @@ class Declaration(Revised, ErasableText, FlaggedWhenEdited):
     def get_absolute_url(self) -> str:
         return reverse("rule", args=[self.number])
 
+    def erase_text(self, now: datetime) -> None:
+        super().erase_text(now)
+        self.person.embeddings.filter(is_belief=False, number=self.number).delete()
+
     @property
     def public_id(self) -> str:
         return statements.rule_id(self.number)

@@ -10,7 +10,17 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Model
 
 from personal.former_names import keep_former_names
-from personal.models import Belief, Block, Declaration, ModelReceipt, Observation, Person, Plan, Source
+from personal.models import (
+    Belief,
+    Block,
+    Declaration,
+    ModelReceipt,
+    Observation,
+    Person,
+    Plan,
+    SettledPair,
+    Source,
+)
 from personal.models.integrity import Revised
 from personal.queries.ownership import rows_of
 
@@ -81,6 +91,7 @@ SECTIONS = (
     revisions("belief_revisions", Belief),
     Section("citations", Belief.evidence.through, "belief_id observation_id"),
     Section("blocks", Block, "id belief_id scope created_at"),
+    Section("settled_pairs", SettledPair, "id first second settled_at"),
     Section("plans", Plan, "id number source_id scope rule_ids digest created_at"),
     Section("model_receipts", ModelReceipt, "id source_id subject ids digest sent_at"),
 )

@@ -8,14 +8,14 @@ from personal.models import Belief, Block, Declaration, Person, Source
 from personal.models.beliefs import DAMAGED
 from personal.queries.beliefs import Assessment, assess
 from personal.queries.numbers import next_number
-from personal.queries.records import Record, granted, key_of, load
+from personal.queries.records import Record, Records, granted
+from personal.queries.similar import closest
 from personal.queries.sources import planners, told_about
-from personal.rules.overlap import WordIndex
-from personal.rules.scopes import EVERYTHING, covering, covers, reach
+from personal.rules.scopes import EVERYTHING, covering, covers, overlap, reach
 from personal.rules.statements import Statement
 
 SIMILAR_LISTED = 3
-# Of rules and of beliefs, the newest. It bounds the work for a page.
+# Of rules and of beliefs, the newest. It bounds the search for shared words.
 COMPARED = 2000
 
 
@@ -47,6 +47,7 @@ class Card:
     similar: list[Record]
     # Its end, or its approval's, if that has passed.
     ended_at: datetime | None = None
+    turned_down: Record | None = None
 
     @property
     def scope(self) -> str:
@@ -99,8 +100,11 @@ def cards(person: Person, beliefs: Sequence[Belief], now: datetime) -> list[Card
             as_rule=_offer(belief.as_statement(now), number, askers),
             similar=similar,
             ended_at=_last_end_passed(belief, now),
+            turned_down=turned_down,
         )
-        for belief, similar in zip(beliefs, similar_to(person, beliefs, now), strict=True)
+        for belief, similar, turned_down in zip(
+            beliefs, similar_to(person, beliefs, now), turned_down_like(person, beliefs), strict=True
+        )
     ]
 
 
@@ -130,26 +134,21 @@ def why_no_undo(belief: Belief, now: datetime) -> str:
 
 
 def similar_to(person: Person, beliefs: Sequence[Belief], now: datetime) -> list[list[Record]]:
-    """For each belief, what is already in force in its scope and shares its words."""
-    scopes = {scope for belief in beliefs for scope in covering(belief.applied_scope)}
-    live = granted(person, now)
-    rules = live.declarations.filter(scope__in=scopes).values_list("number", "scope", "text")
-    approved = live.beliefs.filter(applied_scope__in=scopes).values_list(
-        "number", "applied_scope", "proposition"
-    )
-    rows = [
-        ((is_belief, number), scope, text)
-        for is_belief, table in ((False, rules), (True, approved))
-        for number, scope, text in table.order_by("-number")[:COMPARED]
+    """For each belief, the closest of what is already in force where it would apply."""
+    found = closest(beliefs, granted(person, now), SIMILAR_LISTED, COMPARED)
+    return [
+        [each for each in records if each.in_force(now) and _may_meet(belief, each)]
+        for belief, records in zip(beliefs, found, strict=True)
     ]
-    index = WordIndex([text for _, _, text in rows])
 
-    def closest(belief: Belief) -> list[tuple[bool, int]]:
-        sharing = (rows[position] for position in index.sharing(belief.proposition))
-        keys = [key for key, scope, _ in sharing if covers(scope, belief.applied_scope)]
-        return [key for key in keys if key != key_of(belief)][:SIMILAR_LISTED]
 
-    matches = [closest(belief) for belief in beliefs]
-    loaded = load(person, list({key for keys in matches for key in keys}))
-    in_force = {key_of(record): record for record in loaded if record.in_force(now)}
-    return [[in_force[key] for key in keys if key in in_force] for keys in matches]
+def _may_meet(belief: Belief, record: Record) -> bool:
+    scopes = filter(None, [belief.applied_scope, belief.supported_scope])
+    return any(overlap(scope, record.line.scope) for scope in scopes)
+
+
+def turned_down_like(person: Person, beliefs: Sequence[Belief]) -> list[Record | None]:
+    """For each belief, the closest one that the person rejected, revoked or blocked."""
+    refused = person.beliefs.filter(standing__in=[Belief.Standing.REJECTED, Belief.Standing.REVOKED])
+    found = closest(beliefs, Records(person, person.declarations.none(), refused), 1, COMPARED)
+    return [records[0] if records else None for records in found]

@@ -43,6 +43,11 @@ def covers(outer: str, inner: str) -> bool:
     return outer in (EVERYTHING, inner) or inner.startswith(f"{outer}:")
 
 
+def overlap(one: str, other: str) -> bool:
+    """Whether some scope lies within both."""
+    return covers(one, other) or covers(other, one)
+
+
 def levels(scope: str) -> list[str]:
     return [] if scope == EVERYTHING else scope.split(":")
 

@@ -9,16 +9,16 @@ from django.utils import timezone
 from django.utils.text import get_text_list
 from django.views.decorators.http import require_POST, require_safe
 
-from personal.forms import ActForm, AdoptForm, ApproveForm, EraseForm, UndoForm
+from personal.forms import ActForm, ApproveForm, BesideForm, EraseForm, UndoForm
 from personal.models import Belief
 from personal.queries.beliefs import Reliance, affects, beliefs_of, reliance_on
 from personal.queries.integrity import faults_of
-from personal.queries.records import record_called, same_words_as, why_left_out
+from personal.queries.records import Record, record_called, same_words_as, why_left_out
 from personal.queries.review import cards, why_no_undo
 from personal.services import authority
-from personal.services.adoption import adopt_belief
 from personal.services.blocks import block_belief
 from personal.services.erasure import erase_belief
+from personal.services.tidying import accept_belief
 from personal.views.base import PersonRequest, back, cleaned, what_remains
 
 PLANS_LISTED = 20
@@ -67,29 +67,34 @@ def act(perform: Callable[[PersonRequest, Belief], str]) -> Callable[..., HttpRe
 
 @act
 def approve(request: PersonRequest, belief: Belief) -> str:
-    now = timezone.now()
-    authority.approve_belief(belief=belief, by=request.user, **cleaned(ApproveForm(request.POST)), now=now)
-    if belief.in_force(now):
-        return f"Approved {belief}. Agents are told it from now on."
+    _, beside = _accept(request, belief, "approve")
+    if belief.in_force(timezone.now()):
+        return f"Approved {belief}{beside}. Agents are told it from now on."
     return f"Approved {belief}, but it isn't valid, so it affects nothing."
 
 
 @act
 def narrow(request: PersonRequest, belief: Belief) -> str:
-    now = timezone.now()
-    authority.narrow_belief(belief=belief, by=request.user, **cleaned(ApproveForm(request.POST)), now=now)
-    caveat = "" if belief.in_force(now) else " It still isn't valid, so it affects nothing."
-    return f"Approved {belief} for {belief.applied_scope} only.{caveat}"
+    _, beside = _accept(request, belief, "narrow")
+    caveat = "" if belief.in_force(timezone.now()) else " It still isn't valid, so it affects nothing."
+    return f"Approved {belief} for {belief.applied_scope} only{beside}.{caveat}"
 
 
 @act
 def adopt(request: PersonRequest, belief: Belief) -> str:
-    form = cleaned(AdoptForm(request.POST))
-    replaces = record_called(request.user, form["replaces"]) if form["replaces"] else None
-    rule = adopt_belief(
-        belief=belief, by=request.user, replaces=replaces, seen=form["seen"], now=timezone.now()
-    )
-    return f"{belief} is now your own {rule}{f', in place of {replaces}' if replaces else ''}."
+    rule, beside = _accept(request, belief, "adopt")
+    return f"{belief} is now your own {rule}{beside}."
+
+
+def _accept(request: PersonRequest, belief: Belief, how: str) -> tuple[Record, str]:
+    """The record that now counts, and some words on the one that it replaces or stands beside."""
+    named = cleaned(BesideForm(request.POST))
+    others = {field: record_called(request.user, name) for field, name in named.items() if name}
+    form = cleaned(ApproveForm(request.POST))
+    record = accept_belief(belief=belief, how=how, by=request.user, **form, **others, now=timezone.now())
+    if "replaces" in others:
+        return record, f", in place of {others['replaces']}"
+    return record, f", beside {others['keeps']}" if others else ""
 
 
 @act

@@ -14,7 +14,7 @@ from personal.models import Belief
 from personal.queries.beliefs import awaiting_review
 from personal.queries.integrity import damaged_records
 from personal.queries.records import entries, granted, why_left_out
-from personal.queries.review import cards, offers, similar_to
+from personal.queries.review import cards, offers, similar_to, turned_down_like
 from personal.services.adoption import keep_proposals, reject_proposals
 from personal.services.authority import undo_refusals
 from personal.views.base import PersonRequest, back, cleaned, page_of, posted
@@ -95,7 +95,14 @@ def _batch(request: PersonRequest, beliefs: Sequence[Belief], form: BatchForm) -
     return {
         "form": form,
         "now": now,
-        "rows": list(zip(beliefs, similar_to(request.user, beliefs, now), strict=True)),
+        "rows": list(
+            zip(
+                beliefs,
+                similar_to(request.user, beliefs, now),
+                turned_down_like(request.user, beliefs),
+                strict=True,
+            )
+        ),
         "ticked": {belief.number for belief in ticked},
         "offers": offers(request.user, [each.as_statement(now, typed.get("scope", "")) for each in ticked]),
     }

@@ -3,6 +3,7 @@ from django.urls import path, re_path
 from radar.integrations import alertmanager, ntfy
 from radar.integrations.calendars import views as calendars
 from radar.integrations.feeds import views as feeds
+from radar.integrations.meaning import views as meaning
 from radar.integrations.nudges import push_views
 from radar.integrations.nudges import views as channels
 
@@ -15,6 +16,7 @@ urlpatterns = [
     path("settings/calendars/<int:pk>/sync/", calendars.sync, name="sync-calendar"),
     path("settings/calendars/<int:pk>/rename/", calendars.rename, name="rename-calendar"),
     path("settings/calendars/<int:pk>/remove/", calendars.remove, name="remove-calendar"),
+    path("about/tidy/fetch-model/", meaning.fetch_model, name="fetch-model"),
     path("feeds/", feeds.feed_list, name="feeds"),
     path("feeds/<int:pk>/", feeds.feed_page, name="feed"),
     path("feeds/<int:pk>/sync/", feeds.sync, name="sync-feed"),

@@ -13,6 +13,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
+from django.conf import settings  # noqa: E402
 from django.core.management import call_command  # noqa: E402
 from django.db import connection, transaction  # noqa: E402
 from django.test.utils import CaptureQueriesContext  # noqa: E402
@@ -20,8 +21,11 @@ from django.utils import timezone  # noqa: E402
 
 from personal.inputs.importing import import_file  # noqa: E402
 from personal.models.beliefs import Belief, citation_digest  # noqa: E402
+from personal.queries.meaning import people_to_encode  # noqa: E402
 from personal.rules.checksums import fingerprint  # noqa: E402
+from personal.rules.meaning import Encoded  # noqa: E402
 from personal.services.adoption import keep_proposals  # noqa: E402
+from personal.services.meaning import store_embeddings  # noqa: E402
 from personal.services.observations import record_own_observation  # noqa: E402
 from personal.services.plans import make_plan  # noqa: E402
 from personal.services.revisions import write_revisions  # noqa: E402
@@ -38,7 +42,7 @@ PATHS = [
         "/about/?page=100",
         "/about/?q=log+7",
     ),
-    *("/about/plan/?scope=work:p7", "/about/past/", "/about/observations/"),
+    *("/about/plan/?scope=work:p7", "/about/past/", "/about/tidy/", "/about/observations/"),
 ]
 
 
@@ -74,6 +78,28 @@ def fill(person, now):
     keep_proposals(by=person, numbers=range(SCOPES * IN_EACH + 1, SCOPES * IN_EACH + 151), now=now)
 
 
+def turn_on_meaning(person):
+    """Pages read only the stored neighbours, so each record is simply given the five before it."""
+    settings.MODEL_DIR.mkdir()
+    keys = [(False, each) for each in person.declarations.values_list("number", flat=True)]
+    keys += [(True, each) for each in person.beliefs.order_by("number").values_list("number", flat=True)]
+    encoded = [
+        Encoded(
+            key, bytes(384), {other: 0.4 + other[1] % 50 / 100 for other in keys[max(place - 5, 0) : place]}
+        )
+        for place, key in enumerate(keys)
+    ]
+    store_embeddings(person=person, encoded=encoded)
+
+
+def time_pages(pages, paths):
+    for path in paths:
+        with CaptureQueriesContext(connection) as queries:
+            assert pages.get(path).status_code == 200
+        count = len(queries)
+        print(f"{path:30}{count:3} queries{min(seconds(pages.get, path) for _ in range(3)) * 1000:6.0f} ms")
+
+
 def seconds(work, *arguments, **options):
     started = time.process_time()
     work(*arguments, **options)
@@ -85,11 +111,11 @@ def main():
     person, now = PersonFactory(), timezone.now()
     fill(person, now)
     pages = Pages(person, headers={"Host": "127.0.0.1"})
-    for path in PATHS:
-        with CaptureQueriesContext(connection) as queries:
-            assert pages.get(path).status_code == 200
-        count = len(queries)
-        print(f"{path:30}{count:3} queries{min(seconds(pages.get, path) for _ in range(3)) * 1000:6.0f} ms")
+    time_pages(pages, PATHS)
+    print("Compared by meaning:")
+    turn_on_meaning(person)
+    time_pages(pages, ["/review/", "/review/together/", "/about/tidy/"])
+    print(f"Looking for records to encode: {seconds(lambda: list(people_to_encode(now))) * 1000:.0f} ms")
     for count in (500, 1000, 2000):
         times = [
             seconds(import_file, person=PersonFactory(), data=memories(count), scope="*", now=now)

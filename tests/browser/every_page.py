@@ -7,7 +7,7 @@ NOT_FOUND = ["/setup/used/", "/no-such-page/"]
 IN_ANY_ACCOUNT = [
     *("/inbox/", "/inbox/waiting/", "/inbox/withheld/", "/history/", "/week/"),
     *("/review/", "/review/together/", "/about/", "/about/plan/", "/about/past/", "/about/blocks/"),
-    *("/about/observations/", "/watches/", "/sources/", "/feeds/"),
+    *("/about/tidy/", "/about/observations/", "/watches/", "/sources/", "/feeds/"),
     *("/settings/calendars/", "/settings/nudges/"),
 ]
 

@@ -19,6 +19,8 @@ DOWNLOAD = "/settings/your-data/export/"
 
 MODELS_LEFT_OUT = {
     "admin.LogEntry": "the admin changes nothing",
+    "personal.Embedding": "worked out from the words",
+    "personal.Neighbour": "worked out from the words",
     "personal.Person_groups": "Tactful grants none",
     "personal.Person_user_permissions": "Tactful grants none",
     "personal.Plan_beliefs": "a plan's rule_ids say the same",

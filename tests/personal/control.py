@@ -37,4 +37,4 @@ def triggers(record):
 
 
 def lines(agent, scope=None):
-    return agent.plan(scope)["text"].splitlines()[1:]
+    return [line for line in agent.plan(scope)["text"].splitlines() if line.startswith("- ")]

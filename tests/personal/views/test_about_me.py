@@ -140,7 +140,7 @@ def test_pages_use_a_fixed_number_of_queries(pages, agent, monitor):
     for number in range(1, 5):
         add_one_of_everything(pages, agent, monitor, number)
     assert {path: queries_for(pages.get, path) for path in paths} == few
-    assert max(few.values()) <= 40
+    assert max(few.values()) <= 45
 
 
 def test_another_person_sees_and_changes_nothing(person, pages, outsider, agent, monitor):

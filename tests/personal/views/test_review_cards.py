@@ -3,8 +3,11 @@
 import re
 
 import pytest
+from django.utils import timezone
 
+from personal.models import Observation
 from personal.queries.integrity import damage
+from personal.services.observations import record_own_observation
 from tests.personal.control import do, lines, paste, press, triggers, words
 
 UNDO = "/review/undo/"
@@ -107,3 +110,15 @@ def test_undo_seals_no_forgery_and_is_the_owners_alone(person, pages, outsider, 
     person.beliefs.update(standing="revoked")
     assert "changed outside Tactful" in pages.act(UNDO, items="inf-001:2")
     assert agent.rules("work") == []
+
+
+def test_a_quotation_is_shown_with_when_it_was_typed(person, pages, agent):
+    typed = record_own_observation(
+        person=person,
+        scope="work",
+        behaviour=Observation.TYPED,
+        evidence="Derive <b>all</b>.",
+        now=timezone.now(),
+    )
+    agent.propose(evidence=[typed.public_id])
+    assert "You typed Derive <b>all</b>. · 14:40, in work" in in_view(pages)
