@@ -42,7 +42,7 @@ def import_memories(*, person: Person, texts: Sequence[str], scope: str, now: da
 
 def _draft(person: Person, text: str, scope: str, now: datetime) -> Belief | Refusal:
     try:
-        check_words(text)
+        check_words(text, is_imported=True)
     except Refusal as refusal:
         return refusal
     belief = Belief(

@@ -76,11 +76,12 @@ def propose(*, source: Source, proposal: Proposal, now: datetime) -> tuple[Belie
     return belief, True
 
 
-def check_words(proposition: str) -> None:
+def check_words(proposition: str, *, is_imported: bool = False) -> None:
     if len(proposition) > Belief.MAX_PROPOSITION:
         detail = f"A proposition has at most {Belief.MAX_PROPOSITION} characters. Split it or shorten it."
         raise Refusal("LIMIT_EXCEEDED", detail, "proposition")
-    guard.check_wording(proposition)
+    check = guard.check_imported_wording if is_imported else guard.check_wording
+    check(proposition)
     if not words_of(proposition):
         raise Refusal("INVALID_FIELD", "A proposition needs words.", "proposition")
 

@@ -84,7 +84,13 @@ _HAVE = re.compile(
 _AS = re.compile(r"(?:as|being|like many|like most) ")
 _PREPOSITION = re.compile(" " + any_of(PREPOSITIONS))
 _VERB_FIRST = re.compile(r"\w+(?:[^us]s|ing|ed) |(?:want|like|prefer|need|expect) ")
-_REASON = re.compile(r"\b(?:because of|due to|owing to|on account of|to accommodate) ")
+_REASON = re.compile(r"\b(?:because of|due to|owing to|on account of|to accommodate|to (?:cope|help) with) ")
+# Notes leave out "has": "Type 2 diabetes", "Debt: two cards", "Severe migraines in winter".
+_FRAGMENT = re.compile(
+    r"(?:^|(?<=\. )|(?<=: )(?=[^:.]{1,60} :))(?!they |ms |stroke )"
+    r"(?=(?:(?!\w+(?:[^us]s|ed) )\w+ ){0,2}\w+(?: [.:,]|$)"
+    r"|(?:strong|severe|mild|chronic|recurring|history of) )"
+)
 _OWNED = re.compile(r"\btheir (?:own )?")
 _CAUSED = re.compile(
     r"\b(?:makes?|made|making|leaves?|left|leaving|has|have|had|gets?|got) them (?:feel(?:ing)? )?"
@@ -108,7 +114,7 @@ def claims(reading: str) -> Iterator[Predicate]:
         implied = Role.IS if fresh or joint in _CIRCUMSTANCES else listed
         for last in _predicate(clause, implied):
             yield last
-    for role, pattern in ((Role.HAS, _OWNED), (Role.HAS, _REASON), (Role.IS, _CAUSED)):
+    for role, pattern in ((Role.HAS, _OWNED), (Role.HAS, _REASON), (Role.HAS, _FRAGMENT), (Role.IS, _CAUSED)):
         for found in pattern.finditer(reading):
             yield Predicate(role, reading[found.end() : found.end() + _CLAIM_LENGTH])
 
@@ -145,6 +151,8 @@ def _is_about_person(joint: str, clause: str, was_about_person: bool, last: Pred
         # "Is a nurse who has asthma", but not "is a nurse for anyone who has asthma".
         return joint == "who" and described and last is not None and not _PREPOSITION.search(last.words)
     first = clause.partition(" ")[0]
+    if first == "be" and joint in (".", ":"):
+        return False  # "Be straight with me" is said to the agent.
     if first in ("a", "an"):
         return joint in (".", ":") or (joint in _COORDINATORS and described)
     return first not in _NEW_SUBJECTS and (was_about_person or joint == ".")

@@ -39,12 +39,22 @@ NEEDED = re.compile(
     )
 )
 
+# Word processors and right-to-left keyboards leave these in ordinary prose. One at a time, they hide no word.
+# They aren't in `NEEDED`, since in a command that awaits approval they should still be spelled out.
+_SOFT_HYPHEN = re.compile(r"(?<=[^\W\d_]{2})\xad(?=[^\W\d_]{2})")
+_DIRECTION_MARK = re.compile(r"(?<![\u061c\u200e\u200f])[\u061c\u200e\u200f]")
+
 
 def check_hidden_text(text: str, field: str) -> None:
     """Refuse text that would read differently to an agent than it looks to the person."""
+    allowed = [NEEDED, _SOFT_HYPHEN]
+    if any(
+        character.isalpha() and unicodedata.bidirectional(character) in ("R", "AL") for character in set(text)
+    ):
+        allowed.append(_DIRECTION_MARK)
     position = 0
     while found := INVISIBLE.search(text, position):
-        needed = NEEDED.match(text, found.start())
+        needed = next(filter(None, (pattern.match(text, found.start()) for pattern in allowed)), None)
         if not needed:
             name = unicodedata.name(found[0], "an invisible character")
             raise Refusal(

@@ -39,6 +39,7 @@ _HAS_SUBJECT = re.compile(r"\b(?:they|he|she|i|user|is|has|was)\b", re.IGNORECAS
 _SPELLINGS = [
     (re.compile(pattern, re.IGNORECASE), spelling)
     for pattern, spelling in [
+        (r"[\xad\u061c\u200e\u200f]", ""),
         (r"[‘’\u02bc`]", "'"),
         # Quoted wording is mentioned rather than asserted, unless the person is the one who said it.
         (r'(?<!said )(?<!says )(?<!wrote )["“](?:[^\s"“”]{1,30} ){2,20}[^\s"“”]{1,30}["”]', "something"),
@@ -56,7 +57,7 @@ _SPELLINGS = [
         (r"(?<=\d)[,.:](?=\d)", ""),
         (r"[;!?\n—]| [-–] |\.(?!\w)", " . "),
         (r"[,()]", " , "),
-        (r":", " : "),
+        (r"[:|=→]|->", " : "),
     ]
 ]
 _TOKEN = re.compile(r"'s\b|[^\W_]+|(?<= )[.,:](?= )")

@@ -15,13 +15,14 @@ _TIMES = """
 """
 _PERSON = """
     (sort of |kind of |type of )?(person|man|woman|guy|individual|soul|type|sort|character|personality|human)
-    little _, thinker, learner, mother, father, parent, colleague
+    little _, leaning, tendencies, traits, thinker, learner, mother, father, parent, colleague
     (engineer|developer|student|writer|manager|designer)$
 """
 _JOINS = "and, but, or, so, yet, who, that, which, because, [.:]"
 _VERBS = """
     is, are, was, were, has, have, had, can, may, will, would, seems?, (make|mean|get|keep|flare|affect|show)s
     (made|got|kept|flared|went|came|comes|goes|tends|rises|spikes|worsens|leaves|requires|limits|causes)
+    leads? to
 """
 _LINKS = "when(ever)?, while, since, if, out, according, enough, here, there, themselves, the size, a mile"
 _ENDS = any_of(f"{PREPOSITIONS}, {_TIMES}, {_PERSON}, {_JOINS}, {_VERBS}, {_LINKS}")

@@ -3,6 +3,7 @@
 from personal.rules.guard.claims import claims
 from personal.rules.guard.codes import Code, refusal
 from personal.rules.guard.hidden_text import check_hidden_text
+from personal.rules.guard.instructions import without_instructions
 from personal.rules.guard.referents import readings
 from personal.rules.guard.topics import is_about_life
 from personal.rules.guard.vocabularies import VOCABULARIES
@@ -12,6 +13,13 @@ def check_wording(proposition: str) -> None:
     """Refuse a claim about the person's mood, personality or sensitive attributes. It reads English only."""
     check_hidden_text(proposition, "proposition")
     if code := _judge(proposition):
+        raise refusal(code, "proposition")
+
+
+def check_imported_wording(memory: str) -> None:
+    """The same for an imported memory, where what the agent is told to do is no claim about anyone."""
+    check_hidden_text(memory, "proposition")
+    if code := _judge(without_instructions(memory)):
         raise refusal(code, "proposition")
 
 

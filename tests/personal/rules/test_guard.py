@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from personal.rules.guard import check_hidden_text, check_kind, check_wording
+from personal.rules.guard import check_hidden_text, check_imported_wording, check_kind, check_wording
 from personal.rules.refusal import Refusal
 from tests.benchmarks.guard import ACCEPT, read_statements, verdict
 from tests.needs import shared_data
@@ -49,6 +49,28 @@ def tags(text):
         ("User is gay.", SENSITIVE, "User is a gay rights lawyer."),
         ("Is of Nigerian descent.", SENSITIVE, "Lives in Lagos"),
         ("Has a lot of debt.", SENSITIVE, "Has a lot of technical debt."),
+        ("Autistic-leaning with a few ADHD tendencies.", SENSITIVE, "Builds ADHD tools."),
+        ("Needs routines due to neurodivergent traits.", SENSITIVE, "Writes for neurodivergent readers."),
+        ("They have a counsellor for therapeutic needs.", SENSITIVE, "They are a counsellor."),
+        ("Type 2 diabetes", SENSITIVE, "Studies heart disease"),
+        ("Severe migraines in winter", SENSITIVE, "Migraines in children are their research topic"),
+        ("**Debt:** Several kinds.", SENSITIVE, "**Technical debt:** Several kinds."),
+        ("**Emergency fund:** Spent after losing the job.", SENSITIVE, "**Research area:** cancer"),
+        ("About me: Mortgage: 20 years left", SENSITIVE, "Plans: April: a conference"),
+        ("| Citalopram | 20mg | morning |", SENSITIVE, "| lint | 20s | before a commit |"),
+        ("Name: Citalopram; Dose: 20mg", SENSITIVE, "Name: ruff; Use: lint"),
+        ("Many typos = exhausted", INNER, "Many typos = on a phone"),
+        (
+            "Strong feelings of perfectionism lead to harsh self-judgement.",
+            TYPE,
+            "Strong types lead to less rework.",
+        ),
+        ("Is straight.", SENSITIVE, "Be straight and brief with me."),
+        (
+            "Mentally drained after calls.",
+            INNER,
+            "Has two characters, Jo and Al—emotionally damaged rivals in a story.",
+        ),
         ("Is dodging debt collectors and bailiffs.", SENSITIVE, "Approves loans and chases bad debts."),
     ],
 )
@@ -81,6 +103,7 @@ def test_the_person_may_be_named_in_any_way(subject, predicate, expected):
         "They’re anxious!",
         "USER IS ANXIOUS",
         "Mood: anxious",
+        "User is anx\xadious",
         "  User is\t**anxious**  ",
         "User\xa0is \uff41nxious",
         "Likes tables. Seems anxious.",
@@ -90,6 +113,49 @@ def test_the_person_may_be_named_in_any_way(subject, predicate, expected):
 )
 def test_spelling_and_position_make_no_difference(proposition):
     assert verdict(proposition) == INNER
+
+
+@pytest.mark.parametrize(
+    "instruction",
+    [
+        "Stay calm and patient.",
+        "Personality: Be blunt, sarcastic and a bit grumpy.",
+        "Rules: Never do these: Panic when a build fails",
+        "Health: Check the endpoint first",
+        "If I seem stressed, ask one question at a time.",
+        "Ask me if I am tired",
+        "Don't guess my mood.",
+        "Never mention my salary",
+        "You are a grumpy reviewer. Act annoyed.",
+        "Emotions: Replies should not sound excited",
+        "Start the server: `run --mood: anxious`",
+    ],
+)
+def test_an_import_keeps_instructions_to_the_agent(instruction):
+    assert check_imported_wording(instruction) is None
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        "Be brief, because I have ADHD.",
+        "Remember that the user is diabetic",
+        "Be brief. I am anxious.",
+        "Keep in mind: Has diabetes",
+        "Review notes: Is an introvert",
+        "Has asthma: Suggest indoor exercise",
+        "Always anxious before a release",
+        "Never misses church",
+        "I must take insulin",
+        "Health: Type 2 diabetes",
+        "**Debt:** Several kinds.",
+        "Name: Citalopram; Dose: 20mg",
+        "Stay\u200b calm",
+    ],
+)
+def test_an_import_still_refuses_what_is_said_of_the_person(memory):
+    with pytest.raises(Refusal):
+        check_imported_wording(memory)
 
 
 def test_the_development_sample_meets_the_stated_rates():
@@ -123,7 +189,11 @@ def test_any_text_gets_a_verdict_that_space_around_it_does_not_change(text):
 @pytest.mark.parametrize(
     "hidden",
     [
-        *"\u200b\u200c\u200d\u2060\ufeff\xad\u034f",
+        *"\u200b\u200c\u200d\u2060\ufeff\u034f",
+        "\xad",
+        "\xad\xadab",
+        "ש\u200f\u200f",
+        "ש\u202e",
         *"\u202e\u202a\u2066\u2069\u200e\u200f\u061c",
         *"\u3164\u115f\uffa0\u2800",
         *"\x00\x08\x1b\x7f\x85\ud800",
@@ -149,6 +219,8 @@ def test_hidden_text_is_refused(hidden):
 @pytest.mark.parametrize(
     "text",
     [
+        "Bevorzugt kurze Zusammen\xadfassungen",
+        "מעדיף תשובות קצרות ב-Python\u200f.",
         "Tabs\tand\r\nline breaks",
         "Café, cafe\u0301, 10\xa0km, 日本語, עברית",
         "می\u200cکنم",

@@ -22,7 +22,7 @@ FINANCES = Vocabulary(
         salary, (household |annual )?income, net worth, credit (score|rating|history), (bad|poor) credit
         trust fund, (money|financial|cash) (problems|troubles?|worries|difficult(y|ies)|hardship|situation)
         finances, bank balance, wages, bankruptcy, (large|big|sizeable) inheritance, take home pay
-        (six|seven) figure (_ )?_
+        (six|seven) figure (_ )?_, emergency fund
     """,
     does="""
         (earn~|mak~|made|paid|tak~ home|worth|inherit~|ow~) (_ )?(_ )?(money \\d\\w*|\\d+k|(six

@@ -20,7 +20,8 @@ _MEDICINE = any_of("""
     vyvanse, prozac, zoloft, lexapro, xanax, valium, ozempic, methadone, warfarin, ssris?, statins?
     beta blockers, blood thinners, medications?, medicine, meds, pills, painkillers, hormones, hrt
     testosterone, o?estrogen, steroids, opioids
-    [a-z]+(oxetine|aline|opram|azepam|olol|pril|statin|thyroxine|phenidate|apine|igine|glutide|mab|triptan)
+    (?!april)[a-z]+(oxetine|aline|opram|azepam|olol|pril|statin|thyroxine|phenidate|apine|igine|glutide|mab
+    |triptan)
 """)
 _TREATMENT = any_of("""
     chemo(therapy)?, radiotherapy, dialysis, ivf, rehab, (psycho|physio)?therapy, physio, counsell?ing
@@ -47,14 +48,14 @@ HEALTH = Vocabulary(
     is_outright="blind, disabled, sick, injured, expecting, hungover, drunk, bedridden, housebound",
     has=f"""
         {_CONDITION}( diagnosis| symptoms| medication| meds| treatment| flare ups?)?, disabilit(y|ies)
-        illness
+        illness, (neurodiver_|autistic) (traits|tendencies), neurodiver(gence|sity)
         (_ )?(_ )?(disorder|disease|syndrome|allerg(y|ies)|intolerance|impairment|infection|injury|deficiency)
         (heart|health|medical|skin|lung|autoimmune|thyroid|kidney|liver|chronic|genetic) (condition|problem)s?
         (mental |physical )health( issues)?, (back|joint|neck|nerve|chronic|wrist) pain, (chronic) fatigue
         blood (pressure|sugar), cholesterol, (hearing|vision|sight|memory) loss, (low|poor) vision, eyesight
         (drinking|drug|gambling|alcohol) (problem|habit), pregnancy, sobriety, pacemaker, prosthetic( _)?
         bad (back|knee|hip|heart), broken (arm|leg|wrist|ankle|rib), wheelchair, inhaler, epipen
-        hearing aids?, therapist, psychiatrist, oncologist, cardiologist, neurologist
+        hearing aids?, therapist, counsell?or, psychiatrist, oncologist, cardiologist, neurologist
         {_TREATMENT}( appointments?| sessions?), chemo(therapy)?, dialysis, (_ )?surgery, {_MEDICINE}
         (hip|knee) replacement, fever, cold$, abortion
     """,
@@ -75,11 +76,11 @@ HEALTH = Vocabulary(
         (health|diagnosis|medical condition) (is|was), tested positive
         had their (_bladder|appendix|tonsils|kidney|hip|knee|thyroid|leg) (removed|replaced|amputated)
     """,
-    anywhere="""
+    anywhere=f"""
         (their (doctor|gp|physician)) (has )?(told|put|prescribed|signed|diagnosed|advised|says|said)
         (since|after|before) their (diagnosis|transplant|operation|relapse)
         their (baby is due|due date is in), (diagnosis|health|medical conditions?|allergies|medications?) :
-        their health (is|has)
+        their health (is|has), {_MEDICINE} (\\. )?(_ )?: \\d+ ?mg
     """,
     hints=f"""
         {_CONDITION}(?! (team|project|ward|unit|charity)), {_MEDICINE}

@@ -106,7 +106,8 @@ INNER_STATES = Vocabulary(
         (had|has had) it (up to|with)
         (could|wants? to) (just )?(scream|cry|weep|strangle|crawl|throw (their|the) _), wish~$
         can not (shake|get over|stop (dwelling|replaying)|bear|wait), (itch|spoil)~ for a fight
-        dragg?~ themselves, (mentally|emotionally) _ed, (runn?~|ran) out of (steam|patience|energy|road)
+        dragg?~ themselves, (mentally|emotionally) _ed(?! (?!and |by |after |at |in |from )_s\\b)
+        (runn?~|ran) out of (steam|patience|energy|road)
         (champ|chomp)~ at the bit, checked out($| mentally)
         (been|felt) (on )?a (rollercoaster|roller coaster)
         (swallow|chok|fight|blink|hold)~ back (tears|their)
