@@ -1,12 +1,13 @@
 """From a file of memories to a report of what went in. The page and the command share it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
 
-from personal.inputs.memories import Memory, Unreadable, read_memories
+from personal.inputs.entries import Memory, Note, Skipped, Unreadable
+from personal.inputs.memories import read_memories
 from personal.models import Belief, Person
 from personal.rules.refusal import Refusal
 from personal.rules.scopes import clean_scope
@@ -39,20 +40,25 @@ class Report:
     added: int
     repeats: int
     refused: list[RefusedLine]
+    skipped: list[Skipped]
+    notes: list[str]
 
     def __str__(self) -> str:
+        skipped = f"; {len(self.skipped)} skipped" if self.skipped else ""
         return (
             f"Imported {self.added} memor{pluralize(self.added, 'y as a proposal,ies as proposals')}; "
-            f"{self.repeats} already here; {len(self.refused)} refused."
+            f"{self.repeats} already here; {len(self.refused)} refused{skipped}."
         )
 
 
 def import_file(*, person: Person, data: bytes, scope: str, now: datetime) -> Report:
-    scope, entries = clean_scope(scope), read_memories(data)
+    scope, parts = clean_scope(scope), read_memories(data)
+    entries = [part for part in parts if isinstance(part, Memory | Unreadable)]
+    skipped = [replace(part, text=_quoted(part.text)) for part in parts if isinstance(part, Skipped)]
     if not entries:
-        detail = (
-            "No memories were found. Give one on each line, or the JSON of mem0 or the MCP memory server."
-        )
+        detail = "No memories were found. Give a list, a Markdown file, or an assistant's export in JSON."
+        if skipped:
+            detail += f" {len(skipped)} skipped, starting at {skipped[0].where}: {skipped[0].reason}"
         raise Refusal("NOTHING_FOUND", detail, "file")
     texts = [entry.text for entry in entries if isinstance(entry, Memory)]
     outcomes = iter(import_memories(person=person, texts=texts, scope=scope, now=now))
@@ -64,7 +70,8 @@ def import_file(*, person: Person, data: bytes, scope: str, now: datetime) -> Re
         if isinstance(outcome, Refusal):
             reason = _REASONS.get(outcome.code, outcome.detail)
             refused.append(RefusedLine(entry.where, _quoted(entry.text), outcome.code, reason))
-    return Report(added, len(entries) - added - len(refused), refused)
+    notes = [part.text for part in parts if isinstance(part, Note)]
+    return Report(added, len(entries) - added - len(refused), refused, skipped, notes)
 
 
 def _quoted(text: str) -> str:

@@ -1,88 +1,60 @@
-"""Another assistant's memories, read from a file: plain lines, the MCP memory server's graph, or mem0's rows.
+"""Another assistant's memories, read from a document or the JSON of mem0, Claude or the MCP memory server.
 
 Nothing is judged here. Limits on length and the guard apply later, as they do to any proposal.
 """
 
 import json
 import re
-import reprlib
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from io import StringIO
-from itertools import chain, islice, pairwise
+from itertools import count
 from typing import Any
 
+from personal.inputs.blocks import PROSE_LANGUAGES
+from personal.inputs.documents import read_document
+from personal.inputs.entries import Entry, Memory, Note, Unreadable, memory, skipped, unreadable
 from personal.rules.refusal import Refusal
 
 MAX_BYTES = 20 * 1024 * 1024
 MAX_ENTRIES = 2000
-
-
-@dataclass(frozen=True, slots=True)
-class Memory:
-    where: str
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Unreadable:
-    where: str
-    text: str
-    reason: str
-
-
-Entry = Memory | Unreadable
+MAX_SKIPPED = 20_000
 
 _LINE_BREAK = re.compile(r"\r\n?")
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
-_FENCE = re.compile(r"^[ \t]*(?:```|~~~)[ \t]*[\w+-]*+[ \t]*$", re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+([\w+-]*+)[ \t]*+$", re.MULTILINE)
 
 # A bracket alone isn't enough: "[2025-03-01] Likes tea" and "[x] Likes tea" are plain lines.
 _JSON_START = re.compile(
-    r"""\s*+(?:\{|\[\s*+(?:[{"'“]|\[(?!\w)|\]?\s*+\Z|(?:-?[\d.]++|null|true|false)\s*+(?:,|\]\s*+\Z)))"""
+    r"""\s*+(?:\{(?![{%])|\[\s*+(?:[{"'“]|\[(?!\w)|\]?\s*+\Z|(?:-?[\d.]++|null|true|false)\s*+(?:,|\]\s*+\Z)))"""
 )
 _JSON_LINE = re.compile(r"""^[ \t]*+(?:\[[ \t]*+)?\{\s*+["'“]""", re.MULTILINE)
+_MEMORY_KEY = re.compile(r'"(?:memory|observations|conversations_memory)"\s*+:')
 # A line that opens a list, or an object that holds one, which no line of JSON Lines does.
 _DOCUMENT_START = re.compile(
     r'^[ \t]*+\[[ \t]*+(?:\{|$)|"(?:results|entities)"[ \t]*+:[ \t]*+\[', re.MULTILINE
 )
 
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
-)
-_DATE = (
-    r"\d{1,4}[-/.]\d\d?(?:[-/.]\d{1,4})?(?:[t ,][^\]]{0,30})?|\d{4}"
-    rf"|(?:\w{{1,9}},? ){{0,2}}{_MONTH}[ ,]{{1,2}}\d[^\]]{{0,30}}"
-    r"|unknown(?: date)?|date unknown|no date|undated"
-)
-_MARKERS = re.compile(
-    r"(?:>\s*+)*+"
-    r"(?:[-*+–—](?:\s++|$)|[•◦▪‣·●○■\uf0b7]\s*+|\(?\d{1,4}[.)](?:\s++|$)){0,4}"
-    r"(?:(?:\[[ x]?\](?!\()|[☐☑☒])\s*+)?"
-    rf"(?:\[(?:{_DATE})\](?!\()[.:]?\s*+(?:[-–—](?:\s++|$))?)?",
-    re.IGNORECASE,
-)
-_HEADING = re.compile(r"#{1,6}(?:\s.*)?|(\*\*|__)[^*_]*+\1:?|.{1,80}:")
-_RULE = re.compile(r"[-*_=~–—─\s]*+")
-
 # The memory server's suggested prompt calls the person "default_user".
 _USER_NAMES = frozenset({"default user", "user", "the user", "me", "myself"})
 _LONGEST_NAME = 200
+_RELATION = "It is a relation between two entities, not a memory."
 
 
 def read_memories(data: bytes) -> list[Entry]:
-    """Every memory in the file, in order, with an `Unreadable` in the place of each that can't be read."""
+    """Every memory in the file, in order, and an entry for each part that is none."""
     if len(data) > MAX_BYTES:
         raise Refusal("TOO_LARGE", "The file is over 20 MB. Split it and import the parts.", "file")
-    # Assistants hand over memories in a code block. Its fences are blanked, so lines keep their numbers.
-    text = _FENCE.sub("", _LINE_BREAK.sub("\n", _decode(data)))
-    read = _read_json if _JSON_START.match(text) or _JSON_LINE.search(text) else _read_lines
-    entries = list(islice(read(text), MAX_ENTRIES + 1))
-    if len(entries) > MAX_ENTRIES:
-        detail = f"There are over {MAX_ENTRIES:,} memories, so none was imported. Import them in parts."
-        raise Refusal("TOO_LARGE", detail, "file")
+    text = _unfenced(_LINE_BREAK.sub("\n", _decode(data)))
+    entries: list[Entry] = []
+    memories = 0
+    for entry in _read_json(text) if _is_json(text) else read_document(text):
+        entries.append(entry)
+        memories += isinstance(entry, Memory | Unreadable)
+        if memories > MAX_ENTRIES or len(entries) - memories > MAX_SKIPPED:
+            limit = (
+                f"{MAX_ENTRIES:,} memories" if memories > MAX_ENTRIES else f"{MAX_SKIPPED:,} parts to skip"
+            )
+            detail = f"There are over {limit}, so nothing was imported. Import the file in parts."
+            raise Refusal("TOO_LARGE", detail, "file")
     return entries
 
 
@@ -95,20 +67,22 @@ def _decode(data: bytes) -> str:
         raise Refusal("NOT_UTF8", detail, "file") from None
 
 
-def _read_lines(text: str) -> Iterator[Entry]:
-    lines = map(str.strip, StringIO(text))
-    for number, (line, following) in enumerate(pairwise(chain(lines, [""])), start=1):
-        if not line or _RULE.fullmatch(line):
-            continue
-        words = _MARKERS.sub("", line, count=1)
-        is_item = words != line
-        if words and (is_item or not _is_heading(line, following)):
-            yield _memory(f"line {number}", words)
+def _unfenced(text: str) -> str:
+    """Assistants hand over a whole file in a code block. Its fences are blanked, so no line moves."""
+    match _FENCE.split(text, maxsplit=3):
+        case [before, language, inside, "", after] if not (before + after).strip():
+            if language.lower() in (*PROSE_LANGUAGES, "json", "jsonl"):
+                return f"{before}{inside}"
+    return text
 
 
-def _is_heading(line: str, following: str) -> bool:
-    # Dashes of another length are taken for a rule: a stray heading does less harm than a lost memory.
-    return bool(_HEADING.fullmatch(line)) or following.startswith("===") or following == "-" * len(line)
+def _is_json(text: str) -> bool:
+    """An export, even with a stray line above it, but not a document that has an example in JSON."""
+    # Splitting gives text, a language, code, and the closing fence's empty language, in turn.
+    outside_code = "".join(_FENCE.split(text)[::4])
+    return bool(
+        _JSON_START.match(text) or (_JSON_LINE.search(outside_code) and _MEMORY_KEY.search(outside_code))
+    )
 
 
 def _read_json(text: str) -> Iterator[Entry]:
@@ -125,11 +99,25 @@ def _read_json(text: str) -> Iterator[Entry]:
         return _read_records(document, "result")
     if _is_record(document):
         return _read_json_lines(text) if "\n" not in text.strip() else _read_record("result 1", document)
-    for key, name in (("results", "result"), ("entities", "entity")):
-        if isinstance(document.get(key), list):
-            return _read_records(document[key], name)
-    detail = 'The JSON has no "results" list, as mem0 writes, nor "entities", as the MCP memory server does.'
+    if isinstance(document.get("results"), list) or isinstance(document.get("entities"), list):
+        return _read_export(document)
+    detail = (
+        'The JSON has no "results" list, as mem0 writes, nor "entities", as the MCP memory server does, '
+        'nor "conversations_memory", as Claude does.'
+    )
     raise Refusal("UNKNOWN_FORMAT", detail, "file")
+
+
+def _read_export(document: dict[str, Any]) -> Iterator[Entry]:
+    if document.get("next") or document.get("previous"):
+        which = "next" if document.get("next") else "previous"
+        yield Note(f"This is one page of a longer export: it names a {which} page. Import the others too.")
+    for key, name in (("results", "result"), ("entities", "entity"), ("relations", "relation")):
+        records = document.get(key)
+        if isinstance(records, list) and key == "relations":
+            yield from (skipped(f"{name} {n}", each, _RELATION) for n, each in enumerate(records, start=1))
+        elif isinstance(records, list):
+            yield from _read_records(records, name)
 
 
 def _parse(text: str) -> Any:
@@ -158,39 +146,91 @@ def _is_json_lines(text: str) -> bool:
 
 
 def _read_json_lines(text: str) -> Iterator[Entry]:
-    for number, line in enumerate(text.split("\n"), start=1):
-        if not line.strip():
-            continue
-        try:
-            record = _parse(line.strip())
-        except json.JSONDecodeError as error:
-            yield _unreadable(f"line {number}", line.strip(), f"The JSON is broken at {_fault(error)}.")
-        else:
-            yield from _read_record(f"line {number}", record)
+    records: dict[str, Any] = {}
+    for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
+        if len(records) > MAX_ENTRIES + MAX_SKIPPED:
+            raise Refusal("TOO_LARGE", "There are too many lines. Import the file in parts.", "file")
+        if line:
+            where = f"line {number}"
+            try:
+                records[where] = _parse(line)
+            except json.JSONDecodeError as error:
+                records[where] = unreadable(where, line, f"The JSON is broken at {_fault(error)}.")
+    return _read_placed(list(records.values()), iter(records))
 
 
 def _read_records(records: list[Any], name: str) -> Iterator[Entry]:
-    for number, record in enumerate(records, start=1):
-        yield from _read_record(f"{name} {number}", record)
+    return _read_placed(records, (f"{name} {number}" for number in count(1)))
+
+
+def _read_placed(records: list[Any], places: Iterator[str]) -> Iterator[Entry]:
+    """One mem0 store may serve many people. Each memory is then named, lest it pass for the person's."""
+    users = set(map(_user_of, records)) - {""}
+    if len(users) > 1:
+        yield Note(
+            f"These memories are about {len(users):,} different users, so each starts with its user's id. "
+            "Keep only your own, or export those alone."
+        )
+    for record, where in zip(records, places, strict=False):
+        user = _user_of(record) if len(users) > 1 else ""
+        yield from _read_record(where, record, f"{user}: " if user else "")
+
+
+def _user_of(record: Any) -> str:
+    user = record.get("user_id") if isinstance(record, dict) else None
+    return "" if user is None else f"{user:.0f}" if isinstance(user, float) else str(user)[:_LONGEST_NAME]
 
 
 def _is_record(value: Any) -> bool:
-    return isinstance(value, dict) and ("memory" in value or "observations" in value or _is_relation(value))
+    return isinstance(value, dict) and (
+        "memory" in value or "observations" in value or _is_relation(value) or _is_claudes(value)
+    )
+
+
+def _is_claudes(record: dict[str, Any]) -> bool:
+    return "conversations_memory" in record or "project_memories" in record
 
 
 def _is_relation(record: dict[str, Any]) -> bool:
     return record.get("type") == "relation" or "relationType" in record
 
 
-def _read_record(where: str, record: Any) -> Iterator[Entry]:
-    if isinstance(record, str):
-        yield _memory(where, record)
+def _read_record(where: str, record: Any, subject: str = "") -> Iterator[Entry]:
+    if isinstance(record, Unreadable):
+        yield record
+    elif isinstance(record, str):
+        yield memory(where, record)
     elif not _is_record(record):
-        yield _unreadable(where, record, 'It has neither a "memory" nor "observations".')
+        yield unreadable(where, record, 'It has neither a "memory" nor "observations".')
     elif "memory" in record:
-        yield _memory(where, record["memory"])
-    elif not _is_relation(record):
+        yield memory(where, record["memory"], subject)
+    elif _is_claudes(record):
+        yield from _read_claudes(record)
+    elif _is_relation(record):
+        yield skipped(where, record, _RELATION)
+    else:
         yield from _read_entity(where, record)
+
+
+def _read_claudes(account: dict[str, Any]) -> Iterator[Entry]:
+    """Claude's memories.json has one Markdown text for all chats, and one for each project, by its id."""
+    for key, value in account.items():
+        if not value or key == "account_uuid":
+            continue
+        if key == "conversations_memory":
+            yield from _read_text(key, value)
+        elif key == "project_memories" and isinstance(value, dict):
+            for project, text in value.items():
+                yield from _read_text(f"project {project[:8]!r}", text, f"In Claude project {project[:8]}")
+        else:
+            yield skipped("the account", {key: value}, "It is a part of Claude's export that isn't read.")
+
+
+def _read_text(where: str, text: Any, subject: str = "") -> Iterator[Entry]:
+    if isinstance(text, str):
+        yield from read_document(text, f"{where}, ", subject)
+    else:
+        yield unreadable(where, text, "It isn't text.")
 
 
 def _read_entity(where: str, entity: dict[str, Any]) -> Iterator[Entry]:
@@ -201,30 +241,12 @@ def _read_entity(where: str, entity: dict[str, Any]) -> Iterator[Entry]:
     """
     name, observations = entity.get("name"), entity["observations"]
     if not isinstance(observations, list):
-        yield _unreadable(where, entity, 'Its "observations" aren\'t a list.')
+        yield unreadable(where, entity, 'Its "observations" aren\'t a list.')
     # The name is repeated in every observation, so a huge one would multiply the size of the file.
     elif not isinstance(name, str) or not name.strip() or len(name) > _LONGEST_NAME:
-        yield _unreadable(where, entity, f'It needs a "name" of up to {_LONGEST_NAME} characters.')
+        yield unreadable(where, entity, f'It needs a "name" of up to {_LONGEST_NAME} characters.')
     else:
         name = name.replace("_", " ").strip()
         subject = "" if name.casefold() in _USER_NAMES else f"{name}: "
         for number, observation in enumerate(observations, start=1):
-            yield _memory(f"{where}, observation {number}", observation, subject)
-
-
-def _memory(where: str, value: Any, subject: str = "") -> Entry:
-    if not isinstance(value, str):
-        return _unreadable(where, value, "It isn't text.")
-    if not value.strip():
-        return _unreadable(where, "", "It is empty.")
-    text = " ".join((subject + value).split())
-    if found := _UNSTORABLE.search(text):
-        reason = f"It holds U+{ord(found[0]):04X}, which isn't text. Remove it, or save the file as UTF-8."
-        return _unreadable(where, text, reason)
-    return Memory(where, text)
-
-
-def _unreadable(where: str, value: Any, reason: str) -> Unreadable:
-    """With enough of the value to find it by, in characters that a page or a terminal can show."""
-    text = value if isinstance(value, str) else reprlib.repr(value)
-    return Unreadable(where, _UNSTORABLE.sub("\ufffd", text[:200]), reason)
+            yield memory(f"{where}, observation {number}", observation, subject)

@@ -1,4 +1,5 @@
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,11 @@ from personal.rules.scopes import EVERYTHING
 
 
 class Command(TactfulCommand):
-    help = "Import another assistant's memories as proposals, and list the lines that were refused."
+    help = "Import another assistant's memories as proposals, and list what was refused or skipped."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "file", help="plain lines, or JSON from mem0 or the MCP memory server; - for stdin"
+            "file", help="a list, Markdown, or JSON from Claude, mem0 or the MCP memory server; - for stdin"
         )
         parser.add_argument("--person", required=True, metavar="NAME")
         parser.add_argument("--scope", default=EVERYTHING)
@@ -29,8 +30,15 @@ class Command(TactfulCommand):
             raise CommandError(f"{file} can't be read: {error.strerror}.") from error
 
         report = import_file(person=self.person(person), data=data, scope=scope, now=timezone.now())
+        # The report quotes the file, which may have letters that the terminal's encoding lacks.
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         self.stdout.write(str(report))
+        for note in report.notes:
+            self.stdout.write(note)
         for line in report.refused:
             self.stdout.write(f'{line.where}: "{line.text}": {line.code}: {line.reason}')
+        for part in report.skipped:
+            self.stdout.write(f'{part.where}: "{part.text}": skipped: {part.reason}')
         if report.added:
             self.stdout.write("They have no effect until you keep them, on the Review page.")

@@ -1,4 +1,4 @@
-from io import StringIO
+from io import BytesIO, StringIO, TextIOWrapper
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -6,7 +6,9 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from personal.inputs.documents import MAX_LENGTH
 from personal.inputs.memories import MAX_ENTRIES
+from personal.models import Belief
 from personal.queries.integrity import damage
 from tests.personal.control import do, paste, words
 from tests.personal.inputs.test_memories import FORMATS, TEA
@@ -30,8 +32,9 @@ def counts(report):
 @pytest.mark.parametrize("shape", FORMATS)
 def test_each_format_becomes_proposals_once(person, agent, run, shape):
     text = FORMATS[shape](TEA)
-    assert run(text, "--scope", "Home")[0] == "Imported 2 memories as proposals; 0 already here; 0 refused."
-    assert run(text, "--scope", "home") == ["Imported 0 memories as proposals; 2 already here; 0 refused."]
+    rest = "0 refused; 1 skipped." if "relation" in text else "0 refused."
+    assert run(text, "--scope", "Home")[0] == f"Imported 2 memories as proposals; 0 already here; {rest}"
+    assert run(text, "--scope", "home")[0] == f"Imported 0 memories as proposals; 2 already here; {rest}"
     beliefs = person.beliefs.order_by("number")
     assert [belief.proposition for belief in beliefs] == TEA
     assert set(beliefs.values_list("source", "evidence", "standing", "applied_scope", "basis")) == {
@@ -43,7 +46,7 @@ def test_each_format_becomes_proposals_once(person, agent, run, shape):
 
 def test_each_refused_line_is_listed_and_the_rest_go_in(person, run):
     lines = ["Likes tea", "Is anxious", "Has diabetes", "x" * 501, "Likes \x1b[2Jcake", "?!", "likes TEA."]
-    summary, *refused, _ = run("\n".join(lines))
+    summary, *refused, _ = run("\n".join(f"- {line}" for line in lines))
     assert summary == "Imported 1 memory as a proposal; 1 already here; 5 refused."
     assert [(line.split(": ")[0], line.split(": ")[2]) for line in refused] == [
         ("line 2", "INNER_STATE"),
@@ -54,6 +57,27 @@ def test_each_refused_line_is_listed_and_the_rest_go_in(person, run):
     ]
     assert r'"Likes \x1b[2Jcake"' in refused[3]
     assert person.beliefs.count() == 1
+
+
+def test_an_agents_rules_go_in_whole_and_what_is_skipped_is_listed(person, pages, run):
+    text = "<!-- <b>Draft</b> \x1b -->\n## Personality\n- Stay calm and curious\n## Health\n- Has asthma"
+    summary, refused, skipped, _ = run(text)
+    assert summary == "Imported 1 memory as a proposal; 0 already here; 1 refused; 1 skipped."
+    assert refused.startswith('line 5: "Health: Has asthma": SENSITIVE_ATTRIBUTE')
+    assert skipped == r'line 1: "<!-- <b>Draft</b> \x1b -->": skipped: It is a comment.'
+    assert person.beliefs.get().proposition == "Personality: Stay calm and curious"
+    page = pages.post("/about/import/", {"pasted": text, "scope": "*"}).text
+    assert r"<!-- <b>Draft</b> \x1b --> Line 1 · It is a comment." in words(page)
+
+
+def test_the_page_and_the_command_say_that_an_export_has_more_pages(pages, run):
+    text = '{"next": "https://example.org/?page=2", "results": [{"memory": "Hikes"}]}'
+    assert "next page" in run(text)[1]
+    assert "next page" in pages.post("/about/import/", {"pasted": text, "scope": "*"}).text
+
+
+def test_paragraphs_are_split_to_the_length_of_a_proposition():
+    assert MAX_LENGTH == Belief.MAX_PROPOSITION
 
 
 def test_importing_again_undoes_none_of_the_persons_answers(person, pages):
@@ -87,6 +111,14 @@ def test_a_file_that_cannot_go_in_says_why(person, pages, run, text, said):
     file = SimpleUploadedFile("memories.txt", text.encode())
     assert said in words(pages.post("/about/import/", {"file": file, "scope": "*"}).text)
     assert not person.beliefs.exists()
+
+
+def test_the_report_is_written_in_any_encoding(person, tmp_path, monkeypatch):
+    (tmp_path / "memories").write_text("<!-- Zoë -->\nHikes", encoding="utf-8")
+    written = BytesIO()
+    monkeypatch.setattr("sys.stdout", TextIOWrapper(written, encoding="ascii", write_through=True))
+    call_command("import", tmp_path / "memories", "--person", "ada")
+    assert rb"Zo\xeb" in written.getvalue()
 
 
 def test_a_missing_file_is_named(person, tmp_path):

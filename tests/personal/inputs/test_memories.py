@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from personal.inputs.memories import MAX_BYTES, Memory, Unreadable, read_memories
+from personal.inputs.entries import Memory, Note, Skipped, Unreadable
+from personal.inputs.memories import MAX_BYTES, read_memories
 from personal.rules.refusal import Refusal
 
 seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)
@@ -18,7 +19,7 @@ def read(text):
 
 
 def texts(text):
-    entries = read(text)
+    entries = [entry for entry in read(text) if not isinstance(entry, Skipped)]
     assert all(isinstance(entry, Memory) for entry in entries)
     return [entry.text for entry in entries]
 
@@ -98,9 +99,9 @@ def test_headings_rules_and_fences_are_not_memories_and_lines_keep_their_numbers
         "Memories\n===\n\n## Work\n```\nLikes tea\nUses vim\n---\n**Home**\nHobbies:\n- \n* * *\n- Hikes\n```"
     )
     assert read(text) == [
-        Memory("line 6", "Likes tea"),
-        Memory("line 7", "Uses vim"),
-        Memory("line 13", "Hikes"),
+        Memory("line 6", "Memories: Work: Likes tea"),
+        Memory("line 7", "Memories: Work: Uses vim"),
+        Memory("line 13", "Memories: Work: Home: Hobbies: Hikes"),
     ]
 
 
@@ -110,15 +111,47 @@ def test_a_single_line_between_rules_is_a_memory():
 
 @pytest.mark.parametrize("text", ["", " \n", "[]", '{"results": []}', json_lines(RELATION)])
 def test_a_file_may_hold_no_memories(text):
-    assert read(text) == []
+    assert texts(text) == []
 
 
 def test_an_observation_keeps_the_name_of_an_entity_that_may_not_be_the_user():
     text = json_lines(entity("default_user", ["Likes tea"]), RELATION, entity("Ana_Silva", ["Prefers calls"]))
-    assert read(text) == [
+    first, relation, last = read(text)
+    assert (type(relation), relation.where) == (Skipped, "line 2")
+    assert [first, last] == [
         Memory("line 1, observation 1", "Likes tea"),
         Memory("line 3, observation 1", "Ana Silva: Prefers calls"),
     ]
+
+
+@pytest.mark.parametrize("listed", [True, False])
+def test_claudes_export_is_read_as_documents_and_a_projects_memory_says_so(listed):
+    account = {
+        "conversations_memory": "**Work context**\n\nAda builds search.\n\n**Top of mind**\n\nA migration.",
+        "project_memories": {"0198ab12-77aa": "Merges without review.", "0198ab13-77aa": None},
+        "account_uuid": "x",
+        "new_part": ["Hikes"],
+    }
+    *memories, broken, unknown = read(json.dumps([account] if listed else account))
+    assert memories == [
+        Memory("conversations_memory, line 3", "Work context: Ada builds search."),
+        Memory("conversations_memory, line 7", "Top of mind: A migration."),
+        Memory("project '0198ab12', line 1", "In Claude project 0198ab12: Merges without review."),
+    ]
+    assert (type(broken), type(unknown)) == (Unreadable, Skipped)
+
+
+def test_a_mem0_export_says_when_it_has_more_pages_or_several_users():
+    tabs, calls = {"memory": "Prefers tabs", "user_id": "ada"}, {"memory": "Prefers calls", "user_id": 17}
+    assert texts(json.dumps({"next": None, "results": [tabs, tabs]})) == ["Prefers tabs"] * 2
+    page, users, *memories = read(
+        json.dumps({"next": "https://example.org/?page=2", "results": [tabs, calls]})
+    )
+    assert (type(page), type(users)) == (Note, Note)
+    assert "next page" in page.text
+    assert "2 different users" in users.text
+    assert [each.text for each in memories] == ["ada: Prefers tabs", "17: Prefers calls"]
+    assert read(json_lines(tabs, calls))[0] == read(json.dumps([tabs, calls]))[0] == users
 
 
 def test_a_unicode_line_separator_does_not_end_a_json_line():
@@ -208,6 +241,7 @@ fragments = [
     '"\\ud800"',
     "1",
     "```",
+    *("# ", "> ", "- ", "    ", "|", "|-|", "<!--", "-->", "<a>", "</a>", "**", "---", "==="),
 ]
 
 
@@ -232,4 +266,4 @@ def test_any_bytes_give_a_refusal_or_text_that_can_be_stored(data):
         return
     for entry in entries:
         assert b"\x00" not in entry.text.encode()
-        assert entry.text or isinstance(entry, Unreadable)
+        assert entry.text or not isinstance(entry, Memory)
