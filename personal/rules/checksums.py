@@ -36,7 +36,7 @@ _WORD = re.compile(r"(?:(?<!\w)-(?=\d))?(?:[^\W_]|(?<=\d)\.(?=\d))+[+#]*|[^\x00-
 
 def words_of(text: str) -> list[str]:
     """What a sentence says, whatever its case, spacing or punctuation."""
-    folded = re.sub("['’]", "", unicodedata.normalize("NFKC", text).casefold())
+    folded = re.sub("['’\xad]", "", unicodedata.normalize("NFKC", text).casefold())
     return [word for word in _WORD.findall(folded) if word[0] == "-" or _carries_meaning(word[0])]
 
 

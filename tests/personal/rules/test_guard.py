@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from personal.rules.checksums import fingerprint
 from personal.rules.guard import check_hidden_text, check_imported_wording, check_kind, check_wording
 from personal.rules.refusal import Refusal
 from tests.benchmarks.guard import ACCEPT, read_statements, verdict
@@ -243,6 +244,12 @@ def test_no_invisible_format_character_gets_between_two_letters():
     passed = [unicodedata.name(character) for character in formats if verdict(f"a{character}b") == ACCEPT]
     # These are drawn: signs that span a number or an abbreviation.
     assert all(name.startswith(("ARABIC", "SYRIAC", "KAITHI")) for name in passed)
+
+
+def test_the_invisible_marks_that_are_accepted_get_no_words_past_a_block():
+    assert fingerprint("Short sum\xadmaries\u200f שלום", "salt") == fingerprint(
+        "Short summaries שלום", "salt"
+    )
 
 
 def test_hidden_text_is_named_and_placed():
