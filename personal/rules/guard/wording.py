@@ -19,7 +19,10 @@ def check_wording(proposition: str) -> None:
 def check_imported_wording(memory: str) -> None:
     """The same for an imported memory, where what the agent is told to do is no claim about anyone."""
     check_hidden_text(memory, "proposition")
-    if code := _judge(without_instructions(memory)):
+    statements = without_instructions(memory)
+    # A heading such as "The project" would pass for the subject of the sentence below it.
+    below_headings = [part for part in statements.split(": ")[1:] if len(part.split()) > 2]
+    if code := next(filter(None, map(_judge, [statements, *below_headings])), None):
         raise refusal(code, "proposition")
 
 

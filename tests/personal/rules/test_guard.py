@@ -142,6 +142,7 @@ def test_an_import_keeps_instructions_to_the_agent(instruction):
         "Be brief, because I have ADHD.",
         "Remember that the user is diabetic",
         "Be brief. I am anxious.",
+        "The project: Notes: Identifies as bisexual.",
         "Keep in mind: Has diabetes",
         "Review notes: Is an introvert",
         "Has asthma: Suggest indoor exercise",
