@@ -72,7 +72,7 @@ class Installation:
         """Straight from the database, since a request would do the clock's work for it."""
         url = self.env["DATABASE_URL"]
         connection = psycopg.connect(url) if url else sqlite3.connect(self.data_dir / "tactful.sqlite3")
-        with closing(connection):
+        with closing(connection), connection:
             return connection.execute(query).fetchall()
 
     def start(self, *options):

@@ -5,6 +5,7 @@ import json
 import os
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import datetime
 from functools import cached_property
@@ -49,8 +50,18 @@ class Api:
     def withdraw(self, item_id: str) -> None:
         self.post(f"items/{item_id}/withdraw/")
 
-    def wait(self, item: Json, *, while_away: bool = False, through_restarts: bool = False) -> Json:
-        """How the item ended. With `while_away`, it is still `waiting` if Away is off."""
+    def wait(
+        self,
+        item: Json,
+        *,
+        while_away: bool = False,
+        through_restarts: bool = False,
+        check: Callable[[], None] = lambda: None,
+    ) -> Json:
+        """How the item ended. With `while_away`, it is still `waiting` if Away is off.
+
+        `check` is called between requests, and may raise to stop waiting.
+        """
         # Both times are the server's, so this machine's clock may be wrong.
         allowed = datetime.fromisoformat(item["acts_by"]) - datetime.fromisoformat(item["evaluated_at"])
         deadline = time.monotonic() + allowed.total_seconds()
@@ -65,6 +76,7 @@ class Api:
             else:
                 if outcome["state"] != "waiting" or (while_away and not outcome["away"]):
                     return outcome
+            check()
             time.sleep(max(0, started + PAUSE_SECONDS - time.monotonic()))
 
     def _call(self, method: str, path: str, body: bytes | None, timeout: float) -> Json:

@@ -58,6 +58,14 @@ class ClaudeCode(RealHost):
         options = ["--permission-mode", "default", "--output-format", "json"]
         self.process = self.machine.start(self.program, "-p", PROMPT, *options, stdin=subprocess.DEVNULL)
 
+    def start_with_dialogs(self):
+        """As an editor runs it. Unattended, it offers the model no tool that needs a dialog."""
+        options = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
+        options += ["--permission-mode", "default", "--permission-prompt-tool", "stdio"]
+        self.process = self.machine.start(self.program, "-p", *options)
+        prompt = {"type": "user", "message": {"role": "user", "content": PROMPT}}
+        print(json.dumps(prompt), file=self.process.stdin, flush=True)
+
     def finish(self):
         """Whether it refused the call itself or was told to: unattended, it has no dialog."""
         return bool(json.loads(super().finish())["permission_denials"])

@@ -1,4 +1,4 @@
-"""What one hook leaves for the next in the same run: the ids of its plan and open requests, and no words.
+"""What one hook leaves for the next in the same run: the ids of its plan and open items, and no words.
 
 Each has a file of its own, since a host may run several hooks at once.
 """
@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from config.client.faults import Fault, warn
 from config.client.files import read_text, replace_file, user_folder
 from config.client.hooks.events import Event
 
@@ -18,6 +19,15 @@ def _hash(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:20]
 
 
+def _keep(path: Path, public_id: str) -> Path:
+    """Rules and answers still get through where nothing can be written."""
+    try:
+        replace_file(path, public_id.encode(), private=True)
+    except Fault as fault:
+        warn(fault)
+    return path
+
+
 class Memory:
     def __init__(self, event: Event) -> None:
         self.folder = user_folder("XDG_STATE_HOME", ".local/state") / "tactful" / "runs"
@@ -25,17 +35,19 @@ class Memory:
         self._agent = f"{self._run}.request.{_hash(event.subagent)}"
         self._call = f"{self._agent}.{_hash(event.call)}"
         self._plan = self.folder / f"{self._run}.plan"
+        self.last_message = self.folder / f"{self._run}.message"
 
     def plan_id(self) -> str:
         return read_text(self._plan)
 
     def keep_plan(self, plan_id: str) -> None:
-        replace_file(self._plan, plan_id.encode(), private=True)
+        _keep(self._plan, plan_id)
 
     def keep_request(self, item_id: str) -> Path:
-        path = self.folder / f"{self._call}.{_hash(item_id)}"
-        replace_file(path, item_id.encode(), private=True)
-        return path
+        return _keep(self.folder / f"{self._call}.{_hash(item_id)}", item_id)
+
+    def keep_last_message(self, item_id: str) -> None:
+        _keep(self.last_message, item_id)
 
     def requests_of_call(self) -> list[Path]:
         return list(self.folder.glob(f"{self._call}.*"))

@@ -1,6 +1,8 @@
 """What a hook does at each moment of a run. None decides nothing, so the host asks in its own way."""
 
 import os
+import select
+import signal
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
@@ -9,7 +11,7 @@ from typing import Any
 
 from config.client.api import Api, Json
 from config.client.connections import find_connection
-from config.client.faults import Fault, Refused, Unreachable
+from config.client.faults import Fault, Interrupted, Refused, Unreachable
 from config.client.files import read_text
 from config.client.hooks import events, wording
 from config.client.hooks.events import Event
@@ -26,6 +28,7 @@ class Hook:
     def __init__(self, event: Event) -> None:
         self.event = event
         self.memory = Memory(event)
+        self._parent = os.getppid()
         # The items that this process is waiting on, each with the file that remembers it.
         self._open: dict[str, Path] = {}
 
@@ -80,7 +83,7 @@ class Hook:
         # A source that may not submit has nothing to withdraw, and still gets its rules.
         with suppress(Refused):
             self.api.post("items/withdraw/", thread=self.event.thread)
-        for request in self.memory.requests_of_run():
+        for request in [*self.memory.requests_of_run(), self.memory.last_message]:
             request.unlink(missing_ok=True)
         changed = self._changed_plan()
         return events.add_context(self.event, changed) if changed else None
@@ -128,7 +131,7 @@ class Hook:
 
     def _turn_end(self) -> Json | None:
         # A request that was refused in the terminal has no event of its own.
-        self._withdraw(self.memory.requests_of_agent())
+        self._withdraw([*self.memory.requests_of_agent(), self.memory.last_message])
         message = wording.last_message(self.event)
         if self.api.source["away"]:
             with self._asking(message) as item:
@@ -140,7 +143,7 @@ class Hook:
                 return events.go_on("\n\n".join(filter(None, [outcome["reply"], changed])))
             if outcome["state"] != "waiting":
                 return None
-        self._submit(message)
+        self.memory.keep_last_message(self._submit(message)["id"])
         return None
 
     def _submit(self, item: Json, **more: Any) -> Json:
@@ -167,13 +170,22 @@ class Hook:
         finally:
             if request := self._open.pop(item["id"], None):
                 with suppress(Fault):
-                    self._withdraw([request])
+                    self.api.withdraw(item["id"])
+                    request.unlink(missing_ok=True)
 
     def _wait(self, item: Json, *, while_away: bool = False) -> Json:
-        outcome = self.api.wait(item, while_away=while_away)
+        outcome = self.api.wait(item, while_away=while_away, check=self._check_host)
         if outcome["state"] != "waiting":
             self._open.pop(item["id"]).unlink(missing_ok=True)
         return outcome
+
+    def _check_host(self) -> None:
+        """A host that is killed sends no signal, and one that stops a hook may stop only its shell."""
+        output = select.poll()
+        # With no events asked for, it reports only that nothing reads standard output any more.
+        output.register(1, 0)
+        if os.getppid() != self._parent or output.poll(0):
+            raise Interrupted(signal.SIGHUP)
 
     def _withdraw(self, requests: Iterable[Path]) -> None:
         for request in requests:

@@ -8,10 +8,10 @@ import django
 
 
 def main(names):
-    from tests.benchmarks.speed import agents, idle, items, pages, push, release, waiting
+    from tests.benchmarks.speed import agents, hooks, idle, items, pages, push, release, waiting
 
     every = [items.batches, items.singles, release.release, pages.pages, agents.agents, idle.idle]
-    every += [waiting.waiting, waiting.two_servers]
+    every += [waiting.waiting, waiting.two_servers, hooks.hooks]
     every += [push.push]
     by_name = {benchmark.__name__: benchmark for benchmark in every}
     if unknown := set(names) - set(by_name):

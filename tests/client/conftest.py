@@ -1,0 +1,34 @@
+import pytest
+
+from tests.client.ada import Ada
+from tests.client.machine import Machine
+from tests.loopback import http_server
+
+
+@pytest.fixture
+def machine(tmp_path):
+    machine = Machine(tmp_path / "machine")
+    yield machine
+    machine.stop()
+
+
+@pytest.fixture(scope="module")
+def signed_in(shared_tactful):
+    shared_tactful.env["TACTFUL_RATE_LIMIT"] = "off"
+    return Ada(shared_tactful.start())
+
+
+@pytest.fixture
+def ada(signed_in, machine):
+    """With the machine pointed at her server."""
+    signed_in.start_afresh()
+    machine.env.update(TACTFUL_URL=signed_in.server.url, TACTFUL_TOKEN=signed_in.agent.token)
+    return signed_in
+
+
+@pytest.fixture
+def stand_in(machine):
+    """A scriptable server in Tactful's place, with the machine pointed at it."""
+    with http_server() as server:
+        machine.env.update(TACTFUL_URL=server.url(""), TACTFUL_TOKEN="secret")
+        yield server

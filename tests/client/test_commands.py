@@ -1,0 +1,109 @@
+"""`send`, `ask`, `run` and `rules`."""
+
+import signal
+
+import pytest
+
+from tests.client.machine import TACTFUL, complaint, finish
+
+
+def test_send_is_plain_by_default_and_says_when_it_surfaces(machine, ada):
+    done = machine.tactful("send", "-", "--title", "Backup", "--within", "2h", input="\ufeff*.log  is 1 GB\n")
+    (item,) = ada.open_items()
+    assert (item["text"], item["format"], item["scope"]) == ("*.log  is 1 GB\n", "plain", "work:shop")
+    assert done.stdout == f"{item['message']}\n"
+
+
+def test_bad_input_names_its_cause(machine, ada):
+    assert "(acts_within)" in complaint(machine.tactful("send", "Hi", "--within", "soon"), 2)
+    assert "100,000" in complaint(machine.tactful("send", "-", input="x" * 100_001), 2)
+    assert "UTF-8" in complaint(machine.tactful("send", "-", input="café", encoding="latin-1"), 2)
+    assert ada.open_items() == []
+
+
+def test_the_scope_is_the_configured_one_or_else_the_repositorys_even_in_a_worktree(machine, ada):
+    machine.git("-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-qm", "A", "--allow-empty")
+    machine.git("worktree", "add", "--quiet", "../fix-42")
+    machine.git("init", "--quiet", "../My Shop (2)")
+    for folder in ("fix-42", "My Shop (2)", "home"):
+        machine.tactful("send", "Hi", cwd=machine.project.parent / folder)
+    machine.git("config", "tactful.scope", "work:till")
+    machine.tactful("send", "Hi")
+    assert [item["scope"] for item in ada.open_items()] == [
+        "work:shop",
+        "work:my-shop-2",
+        "work",
+        "work:till",
+    ]
+
+
+def test_ask_prints_the_answer_alone(machine, ada):
+    asking = machine.start(TACTFUL, "ask", "Deploy?", "--choice", "Yes", "--choice", "No")
+    ada.choose(ada.next_item(), "No")
+    done = finish(asking)
+    assert (done.returncode, done.stdout) == (0, "No\n")
+
+
+def test_ask_exits_1_with_no_answer(machine, ada):
+    done = machine.tactful("ask", "Deploy?", "--within", "1s")
+    assert (done.returncode, done.stdout) == (1, "")
+
+
+def test_ask_withdraws_its_question_when_interrupted(machine, ada):
+    asking = machine.start(TACTFUL, "ask", "Deploy?")
+    asking.stderr.readline()
+    asking.terminate()
+    assert finish(asking).returncode == 128 + signal.SIGTERM
+    assert ada.open_items() == []
+
+
+@pytest.mark.slow
+def test_ask_waits_through_a_restart(machine, ada):
+    asking = machine.start(TACTFUL, "ask", "Deploy?")
+    asking.stderr.readline()
+    ada.server.stop()
+    ada.server.start()
+    ada.type(ada.next_item(), "After lunch")
+    assert finish(asking).stdout == "After lunch\n"
+
+
+def test_run_passes_output_and_status_through_and_sends_the_last_lines(machine, ada):
+    script = r"cat; seq 30; printf '1%%\r\033[1m99%%\0\n'; exit 3"
+    done = machine.tactful("run", "--", "sh", "-c", script, input=b"\xff\n", text=False)
+    assert (done.returncode, done.stdout[:4], done.stdout[-5:]) == (3, b"\xff\n1\n", b"99%\0\n")
+    (item,) = ada.open_items()
+    assert item["title"].startswith("Failed with status 3: sh -c")
+    assert item["text"].splitlines()[3:] == [*map(str, range(12, 31)), "99%"]
+    assert item["mode"] != "DIGEST"
+
+
+def test_run_passes_a_signal_on_and_dies_of_it_too(machine, ada):
+    running = machine.start(TACTFUL, "run", "--", "sh", "-c", "echo ready >&2; exec sleep 60")
+    assert running.stderr.readline() == "ready\n"
+    running.terminate()
+    assert finish(running).returncode == -signal.SIGTERM
+    assert ada.next_item()["title"].startswith("Stopped by signal 15")
+
+
+def test_run_keeps_the_status_when_it_cannot_report(machine):
+    assert "wasn't sent. There is no token" in complaint(machine.tactful("run", "--", "true"), 0)
+    assert machine.tactful("run", "--", "no-such-program").returncode == 127
+
+
+def test_rules_keeps_its_block_and_leaves_the_rest_byte_for_byte(machine, ada):
+    path, top, bottom = machine.project / "AGENTS.md", b"\xef\xbb\xbf# Caf\xe9\r\n", b"\r\nMine  "
+    path.write_bytes(top)
+    rule = ada.write_rule("Keep <!-- tactful:end --> as it is.")
+    assert "as it is." in machine.tactful("rules").stdout
+    machine.tactful("rules", "--write", "AGENTS.md")
+    assert b"as it is.\r\n" in path.read_bytes()
+    path.write_bytes(path.read_bytes() + bottom)
+    ada.retire(rule)
+    machine.tactful("rules", "--write", "AGENTS.md")
+    before, _, rest = path.read_bytes().partition(b"\r\n<!-- tactful:begin -->\r\n")
+    block, _, after = rest.partition(b"<!-- tactful:end -->\r\n")
+    assert (before, after, b"as it is" in block) == (top, bottom, False)
+
+    path.write_text(half := "<!-- tactful:begin -->\nMine\n")
+    assert "must have one" in complaint(machine.tactful("rules", "--write", "AGENTS.md"), 2)
+    assert path.read_text() == half
