@@ -28,11 +28,14 @@ from radar.queries.nudges import channels_to_look_at
 from radar.queries.subscriptions import calendars_to_poll, feeds_to_poll
 from radar.services.clocks import record_heartbeat, remove_heartbeat
 from radar.services.events import advance
+from radar.signals import channel_stirred
 
 logger = logging.getLogger(__name__)
 
 TICK = timedelta(seconds=0.5)
 LOOK_FOR_JOBS = timedelta(seconds=1)
+# A channel stirred in this process is looked at sooner: after this, so that items sent together go together.
+GATHER = timedelta(seconds=0.15)
 # A person or row that raises is still due, and would otherwise fill the log with a traceback a second.
 PUT_OFF_FOR = timedelta(seconds=30)
 
@@ -67,18 +70,35 @@ class Clock:
 def running() -> Iterator[None]:
     """Run a clock in the background. Leaving the block finishes the work in hand."""
     clock, dispatcher, stop = Clock(), Dispatcher(JOBS), threading.Event()
+    stirred = threading.Event()
+
+    def on_stirred(**_: object) -> None:
+        stirred.set()
+
+    def until_next_tick() -> bool:
+        return not stop.wait(TICK.total_seconds())
+
+    def until_next_look() -> bool:
+        if stirred.wait(LOOK_FOR_JOBS.total_seconds()):
+            stop.wait(GATHER.total_seconds())
+            stirred.clear()
+        return not stop.is_set()
+
+    channel_stirred.connect(on_stirred)
     clock.tick()
     # Network work has threads of its own, so that it never delays a release.
     threads = [
-        threading.Thread(target=_repeat, args=(clock.tick, TICK, stop), name="clock"),
-        threading.Thread(target=_repeat, args=(dispatcher.dispatch, LOOK_FOR_JOBS, stop), name="jobs"),
+        threading.Thread(target=_repeat, args=(clock.tick, until_next_tick), name="clock"),
+        threading.Thread(target=_repeat, args=(dispatcher.dispatch, until_next_look), name="jobs"),
     ]
     for thread in threads:
         thread.start()
     try:
         yield
     finally:
+        channel_stirred.disconnect(on_stirred)
         stop.set()
+        stirred.set()
         for thread in threads:
             thread.join()
         dispatcher.finish()
@@ -86,9 +106,9 @@ def running() -> Iterator[None]:
         remove_heartbeat(clock=clock.name)
 
 
-def _repeat(step: Callable[[], None], every: timedelta, stop: threading.Event) -> None:
+def _repeat(step: Callable[[], None], wait: Callable[[], bool]) -> None:
     failing = False
-    while not stop.wait(every.total_seconds()):
+    while wait():
         try:
             step()
             failing = False

@@ -1,6 +1,5 @@
 from django.contrib.sessions.models import Session
 from django.db import models
-from django.db.models import Q
 
 from personal.models import Person
 from personal.models.integrity import AppendOnly
@@ -27,14 +26,13 @@ class Channel(models.Model):
 
     # Set when its outbox, or the person's situation, may have changed since it was last looked at.
     stirred = models.BooleanField(default=True)
-    # The lease of a send under way, the minute between nudges, or the back-off after a failure.
+    # When to look although nothing has changed, because an item was held back until then.
+    look_at = models.DateTimeField(null=True, blank=True)
+    # The lease of a send under way, the least time between nudges, or the back-off after a failure.
     not_before = models.DateTimeField()
     failures = models.PositiveIntegerField(default=0)
     fault = models.TextField(blank=True)
     tested_at = models.DateTimeField(null=True, blank=True)
-
-    class Meta:
-        indexes = [models.Index(fields=["not_before"], condition=Q(stirred=True), name="channel_to_look_at")]
 
     def __str__(self) -> str:
         return self.name or self.service

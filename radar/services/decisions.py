@@ -10,6 +10,7 @@ from personal.models import Source
 from personal.services.locks import lock
 from personal.services.revisions import Actor, bulk_save, write_revisions
 from radar.models import Channel, Decision, Item, Marks, Tray
+from radar.signals import channel_stirred
 
 Status = Decision.Status
 Trigger = Decision.Trigger
@@ -32,7 +33,8 @@ def save_marks(items: Sequence[Item]) -> None:
 
 
 def request_nudge_check(person_id: int) -> None:
-    Channel.objects.filter(person_id=person_id, stirred=False).update(stirred=True)
+    if Channel.objects.filter(person_id=person_id, stirred=False).update(stirred=True):
+        transaction.on_commit(lambda: channel_stirred.send(Channel))
 
 
 def withdraw(items: Iterable[Item], *, trigger: Trigger, by: Actor, now: datetime) -> None:

@@ -1,23 +1,27 @@
 """The outbox: claim a nudge, send it outside any transaction, then record how that went."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q
 
 from personal.former_names import keep_former_names
 from personal.models import Person
 from personal.services.locks import lock
-from radar.models import Channel, Marks, Nudge, Tray
-from radar.queries.nudges import channels_to_look_at, outbox, path_to
+from radar.models import Channel, Marks, Nudge
+from radar.queries.items import items
+from radar.queries.nudges import asking_of, channels_to_look_at, pace_of, path_to
 from radar.rules import nudges
-from radar.rules.timing import Mode
+from radar.rules.nudge_pacing import QUICK_SPACING
 from radar.services.decisions import quarantine_damaged
 from radar.services.events import lock_and_catch_up
+from radar.services.judging import Judge
 
-# Longer than any send. If the sender dies, the nudge goes out again after this: at least once.
-LEASE = timedelta(minutes=2)
+LEASE = nudges.LEASE
+# While items are held back, a stream of new ones has the outbox read no more often than this.
+BETWEEN_LOOKS = timedelta(seconds=1)
+RECORDED_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -26,68 +30,97 @@ class LeasedNudge:
     message: nudges.Message
     despite: str
     at: datetime
+    # Every item that it tells of. The message keeps only so many.
+    ids: Sequence[int] = ()
 
 
-@transaction.atomic
 def claim_nudge(*, channel: Channel, now: datetime) -> LeasedNudge | None:
-    """What this channel may be told at this instant. Nobody else can claim it until the lease ends."""
-    judge = lock_and_catch_up(channel.person, now)
-    ready = channels_to_look_at(now).filter(pk=channel.pk)
-    if not (fresh := ready.select_related("person").first()):
-        return None
-    situation, last_digest_at = judge.situation, judge.schedule.last_digest_at
-    waiting = outbox(fresh)
-    if situation.costly_because:
-        # `compose` would drop the rest anyway. Filtering here saves loading a long backlog each time.
-        excepted = Q(delay_exceeds_interruption=True)
-        if situation.costly_because == nudges.CALENDAR_UNKNOWN and last_digest_at:
-            excepted |= Q(marks__asking_since__lte=last_digest_at)
-        waiting = waiting.filter(excepted)
-    in_terminal = Q(also_in_terminal=True, received_at__gt=now - judge.schedule.terminal_grace)
-    held_back = not judge.schedule.away and waiting.filter(in_terminal).exists()
-    if held_back:
-        waiting = waiting.exclude(in_terminal)
-    asking = [
-        nudges.Asking(
-            id=item.pk,
-            label=item.label,
-            since=item.marks.asking_since or now,
-            missed=item.marks.tray == Tray.MISSED,
-            deadline=item.acts_by,
-            may_interrupt=item.decision.pending and item.may_interrupt,
-            from_digest=item.decision.mode == Mode.DIGEST,
+    """What this channel may be told at this instant. Nobody else can claim it until the lease ends.
+
+    The outbox is read under the lease and not the person's lock, so a backlog holds up none of their acts.
+    """
+    with transaction.atomic():
+        judge = lock_and_catch_up(channel.person, now)
+        if not (fresh := channels_to_look_at(now).filter(pk=channel.pk).select_related("person").first()):
+            return None
+        # `look_at` brings it back if this process dies, and `stirred` if anything changes from here on.
+        fresh.not_before, fresh.look_at, fresh.stirred = now + LEASE, now, False
+        fresh.save(update_fields=["not_before", "look_at", "stirred"])
+    found = _read_outbox(fresh, judge)
+    if isinstance(found, LeasedNudge):
+        return found
+    with transaction.atomic():
+        lock(fresh.person)
+        Channel.objects.filter(pk=fresh.pk, not_before=fresh.not_before).update(
+            not_before=now + BETWEEN_LOOKS if found else now, look_at=found
         )
-        for item in quarantine_damaged(waiting)
-    ]
-    message = nudges.compose(asking, situation, last_digest_at, counts_only=fresh.counts_only)
-    if message is None:
-        ready.update(stirred=held_back)
-        return None
-    message = replace(message, path=path_to([item.id for item in message.items]))
-    fresh.not_before = now + LEASE
-    fresh.save(update_fields=["not_before"])
-    # An item can fall due while this waits for the lock. A nudge dated before that wouldn't count for it.
-    at = max(now, *(item.since for item in message.items))
-    return LeasedNudge(fresh, message, situation.costly_because, at)
+    return None
+
+
+def _read_outbox(channel: Channel, judge: Judge) -> LeasedNudge | datetime | None:
+    """The nudge that may go now, or else when one may, if time alone will bring that about."""
+    now, situation, last_digest_at = judge.now, judge.situation, judge.schedule.last_digest_at
+    pace, batch = pace_of(channel, judge.schedule, situation), nudges.Batch()
+    if pace.soonest > now:
+        return pace.soonest
+    goes_at, at, calendar_unknown = None, now, False
+    for each in asking_of(channel, situation, last_digest_at):
+        if not nudges.may_go(each, situation, last_digest_at):
+            continue
+        held_until = pace.held_until(each)
+        its_time = max(held_until, pace.sends_at(each))
+        goes_at = min(goes_at or its_time, its_time)
+        if held_until <= now:
+            batch.add(each)
+            # An item can fall due after `now` was read. A nudge dated before that wouldn't count for it.
+            at = max(at, each.since)
+            calendar_unknown |= nudges.goes_for_want_of_calendar(each, situation, last_digest_at)
+    if goes_at is None or goes_at > now:
+        return goes_at
+
+    to_name = batch.named()
+    named = list(items().filter(pk__in=[each.id for each in to_name]))
+    if len(named) < len(to_name) or not all(item.decision.intact for item in named):
+        _set_damaged_aside(channel.person, [item.pk for item in named])
+        return now
+    labels = {item.pk: item.label for item in named}
+    message = batch.message(labels, calendar_unknown=calendar_unknown, counts_only=channel.counts_only)
+    path = path_to(named, len(batch.ids), since=min(each.since for each in message.items))
+    return LeasedNudge(channel, replace(message, path=path), situation.costly_because, at, batch.ids)
 
 
 @transaction.atomic
-def record_nudge(*, claim: LeasedNudge, now: datetime) -> None:
-    """The channel accepted it."""
-    channel, ids = claim.channel, [item.id for item in claim.message.items]
-    lock(channel.person)
-    if not Person.objects.filter(pk=channel.person_id).exists():
-        return
-    Channel.objects.filter(pk=channel.pk).update(not_before=now + nudges.SPACING, failures=0, fault="")
-    nudge = Nudge.objects.create(
+def _set_damaged_aside(person: Person, ids: Sequence[int]) -> None:
+    lock(person)
+    quarantine_damaged(items().filter(pk__in=ids))
+
+
+def record_nudge(*, claim: LeasedNudge, now: datetime, fault: str = "") -> None:
+    """The channel accepted it, with a `fault` if not for all of its recipients.
+
+    A backlog is recorded in parts, each a short transaction. A crash between them repeats the rest.
+    """
+    channel, ids = claim.channel, claim.ids or [item.id for item in claim.message.items]
+    nudge = Nudge(
         person=channel.person,
         channel=channel,
         service=channel.service,
         despite=claim.despite,
         sent_at=claim.at,
     )
-    nudge.items.add(*ids)
-    Marks.objects.filter(pk__in=ids, nudged_at=None).update(nudged_at=claim.at)
+    for start in range(0, len(ids), RECORDED_AT_ONCE):
+        with transaction.atomic():
+            lock(channel.person)
+            if not Person.objects.filter(pk=channel.person_id).exists():
+                return
+            if not start:
+                nudge.save()
+            part = ids[start : start + RECORDED_AT_ONCE]
+            nudge.items.add(*part)
+            Marks.objects.filter(pk__in=part, nudged_at=None).update(nudged_at=claim.at)
+            if start + RECORDED_AT_ONCE >= len(ids):
+                row = Channel.objects.filter(pk=channel.pk)
+                row.update(not_before=now + QUICK_SPACING, failures=0, fault=fault)
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ It is a simulation, and says nothing about benefit to a person. It exits with 1 
 import argparse
 import os
 import sys
+from statistics import median, quantiles
 
 import django
 from django.db import transaction
@@ -52,6 +53,13 @@ def report(totals, days):
             f"{name:20}{total.nudges:16}{total.nudges / days:16.1f}{total.in_meetings:16}"
             f"{total.in_quiet_hours:16}{total.in_time / total.with_deadline:16.1%}"
         )
+    print()
+    for name, total in totals.items():
+        for when, waits in (("free", total.waits_when_free), ("busy", total.waits_when_busy)):
+            print(
+                f"{name}: {len(waits)} questions asked while {when} wait a median {median(waits):.0f} s, "
+                f"95% at most {quantiles(waits, n=20)[-1]:.0f} s, and the longest {max(waits):.0f} s"
+            )
     print()
     for target, reached in targets(totals).items():
         print("reached" if reached else "MISSED ", target)

@@ -37,8 +37,12 @@ def replay(week, name):
         for channel in channels_to_look_at(now).filter(person=person):
             if claim := claim_nudge(channel=channel, now=now):
                 record_nudge(claim=claim, now=now)
-        stirred = person.channels.filter(stirred=True).values_list("not_before", flat=True)
-        now = min(next_wake(person), *stirred, coming[0].at if coming else week.end)
+        looks = [
+            each.not_before if each.stirred else max(each.not_before, each.look_at)
+            for each in person.channels.all()
+            if each.stirred or each.look_at
+        ]
+        now = min(next_wake(person), *looks, coming[0].at if coming else week.end)
 
     nudges = person.nudges.order_by("pk").prefetch_related("items")
     return [(nudge.sent_at, [sent[item.pk] for item in nudge.items.all()]) for nudge in nudges]
@@ -50,4 +54,5 @@ def _submission(arrival):
         acts_by=arrival.deadline,
         non_interruptive=arrival.non_interruptive,
         delay_exceeds_interruption=arrival.may_interrupt,
+        awaits_reply=arrival.is_question,
     )

@@ -3,6 +3,7 @@
 import random
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime, time, timedelta
+from operator import add
 from statistics import fmean
 
 MONDAY = datetime(2026, 10, 12, tzinfo=UTC)
@@ -13,6 +14,9 @@ QUIET_FROM, QUIET_UNTIL = time(19), time(8)
 BATCH_HOURS = (9, 13, 17)
 ITEMS_A_DAY = 60
 IN_WORKING_HOURS = 0.9
+# Agents ask in working hours and name no deadline. Some questions come 15 to 90 seconds after the last.
+QUESTIONS_A_DAY = 10
+FOLLOW_UPS = 0.3
 DEADLINES = {None: 50, 15 * MINUTE: 5, HOUR: 10, 4 * HOUR: 15, DAY: 15, 3 * DAY: 5}
 # Long enough after the last working day for every deadline to pass.
 AFTERMATH = 4
@@ -24,6 +28,7 @@ class Arrival:
     deadline: datetime | None
     non_interruptive: bool = False
     may_interrupt: bool = False
+    is_question: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,7 @@ def make_week(seed, days=5, in_working_hours=IN_WORKING_HOURS):
     arrivals = [
         _arrival(chance, midnight, in_working_hours) for midnight in midnights for _ in range(ITEMS_A_DAY)
     ]
+    arrivals += [question for midnight in midnights for question in _questions(chance, midnight)]
     return Week(days, meetings, sorted(arrivals, key=lambda each: each.at))
 
 
@@ -87,6 +93,16 @@ def _arrival(chance, midnight, in_working_hours):
         non_interruptive=chance.random() < 0.1,
         may_interrupt=within == 15 * MINUTE and chance.random() < 0.4,
     )
+
+
+def _questions(chance, midnight):
+    at = None
+    for _ in range(QUESTIONS_A_DAY):
+        if at and chance.random() < FOLLOW_UPS:
+            at += timedelta(seconds=chance.randint(15, 90))
+        else:
+            at = midnight + timedelta(seconds=int(chance.uniform(8, 18) * 3600))
+        yield Arrival(at, None, is_question=True)
 
 
 def within_reach(weeks):
@@ -122,9 +138,12 @@ class Score:
     in_time: int = 0
     late_despite_break: int = 0
     never_told: int = 0
+    # Seconds from each question to its nudge, by whether the person was free when it was asked.
+    waits_when_free: tuple[float, ...] = ()
+    waits_when_busy: tuple[float, ...] = ()
 
     def __add__(self, other):
-        return Score(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+        return Score(*map(add, astuple(self), astuple(other)))
 
 
 def score(week, nudges):
@@ -135,7 +154,14 @@ def score(week, nudges):
     with_deadline = [each for each in week.pushable if each.deadline]
     late = [each for each in with_deadline if told.get(each, week.end) >= each.deadline]
     in_meetings = [arrivals for at, arrivals in nudges if week.in_meeting(at)]
+    waits = [
+        (week.next_break(each.at) == each.at, (told.get(each, week.end) - each.at).total_seconds())
+        for each in week.arrivals
+        if each.is_question
+    ]
     return Score(
+        waits_when_free=tuple(wait for free, wait in waits if free),
+        waits_when_busy=tuple(wait for free, wait in waits if not free),
         nudges=len(nudges),
         in_meetings=len(in_meetings),
         in_meetings_ungranted=sum(not all(each.may_interrupt for each in carried) for carried in in_meetings),

@@ -38,7 +38,7 @@ FIELDS_LEFT_OUT = {
     "personal.Person": "password",
     "personal.Source": "token_hash",
     "radar.Calendar": f"{POLLING} timezone tentative_is_busy",
-    "radar.Channel": "url session_id push_keys stirred not_before",
+    "radar.Channel": "url session_id push_keys stirred look_at not_before",
     "radar.Feed": f"{POLLING} in_backlog",
     "radar.Item": "request_digest search_text",
     "radar.Marks": "wake_at",

@@ -1,6 +1,7 @@
 """The policy benchmark's workload, its measures, and what must hold at any scale."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -21,6 +22,8 @@ from tests.benchmarks.working_week import (
 
 def test_the_workload_is_the_stated_one():
     week = make_week(0, days=500)
+    assert sum(each.is_question for each in week.arrivals) == 10 * 500
+    week = replace(week, arrivals=[each for each in week.arrivals if not each.is_question])
     count = len(week.arrivals)
     within = Counter(each.deadline and each.deadline - each.at for each in week.arrivals)
     busy = Counter()

@@ -22,6 +22,19 @@ from radar.integrations.nudges.message import compose, neutralize
 # ntfy turns a longer message into an attachment, and Apprise does so with longer JSON.
 NTFY_BYTES = 4000
 NTFY_JSON = 7500
+# Apprise gives a server 4 seconds, and would count a slower one's success as a failure. This leaves a
+# little of the whole send's time for a second recipient.
+READ_SECONDS = 15
+
+# For each service that has priorities: its option, and the values for high and low. Low shows, but is silent.
+PRIORITIES = {
+    "ntfy": ("priority", {"high": "high", "low": "low"}),
+    "bark": ("level", {"high": "timeSensitive", "low": "passive"}),
+    **dict.fromkeys(
+        ("gotify", "join", "prowl", "pushover", "pushsafer"),
+        ("priority", {"high": "high", "low": "moderate"}),
+    ),
+}
 
 # What anyone may use, by Apprise's module name: each does no more than talk HTTP or SMTP to a server.
 OPEN_SERVICES = frozenset(
@@ -56,14 +69,18 @@ IGNORED_OPTIONS = ("format", "overflow", "emojis", "preview")
 
 
 def check_and_send(url: str, message: dict[str, Any] | None, allow_private: bool) -> str:
-    """The child's entry point, which returns the service's name. The guard can't be removed afterwards."""
+    """The child's entry point. It returns what `deliver` does, or with no message the service's name.
+
+    The guard can't be removed afterwards.
+    """
     # A proxy would hide the real address from the guard, and .netrc holds the operator's logins.
     os.environ.update(no_proxy="*", NETRC=os.devnull)
     if not allow_private:
         sys.addaudithook(refuse_private_connections)
-    service = open_channel(url, allow_private=allow_private)
     if message:
-        deliver(service, **message)
+        priority = message.pop("priority")
+        return deliver(open_channel(url, allow_private=allow_private, priority=priority), **message)
+    service = open_channel(url, allow_private=allow_private)
     # Apprise names its plain webhooks after their format alone, such as JSON.
     suffix = " webhook" if plugin_name(type(service)).startswith("custom_") else ""
     return f"{service.service_name}{suffix}"
@@ -83,21 +100,29 @@ class FailureLogHandler(logging.Handler):
             self.cause = errors.from_error(error)
 
 
-def deliver(service: Any, *, title: str, lines: Sequence[str], link: str) -> None:
+def deliver(service: Any, *, title: str, lines: Sequence[str], link: str) -> str:
+    """Send, or refuse if nobody got it. Return the fault, if only some of the recipients did."""
     title = neutralize(title)
     body = compose(lines, link, fits=lambda body: _fits(service, title, body))
     if plugin_name(type(service)) == "ntfy" and link:
         service.click = unquote(link)  # Apprise would quote each % again
+    # A service calls this for each recipient that it has reached, and has no other way to tell.
+    reached: list[object] = []
+    service.mark_delivered = lambda recipient, per_message=False: reached.append(recipient)
     handler, log = FailureLogHandler(), logging.getLogger("apprise")
     log.addHandler(handler)
     try:
         sent = service.notify(title=title, body=body or title, body_format=NotifyFormat.TEXT)
     finally:
         log.removeHandler(handler)
-    if not sent:
-        raise handler.cause or Refusal(
-            "NOT_SENT", "The service didn't take the message. Check the URL's token and recipient.", "url"
-        )
+    if sent:
+        return ""
+    cause = handler.cause or Refusal(
+        "NOT_SENT", "The service didn't take the message. Check the URL's token and recipient.", "url"
+    )
+    if not reached:
+        raise cause
+    return f"Only some of its recipients got the last message. {cause.detail}"
 
 
 def _fits(service: Any, title: str, body: str) -> bool:
@@ -109,7 +134,7 @@ def _fits(service: Any, title: str, body: str) -> bool:
     return bool(len(text) <= service.body_maxlen)
 
 
-def open_channel(url: str, *, allow_private: bool) -> NotifyBase:
+def open_channel(url: str, *, allow_private: bool, priority: str = "normal") -> NotifyBase:
     if not url.isprintable() or len(parse_urls(url)) > 1:  # type: ignore[no-untyped-call]
         raise Refusal("INVALID_CHANNEL", "Give one URL, on one line. Add each channel by itself.", "url")
     settings = url_to_dict(url)  # type: ignore[no-untyped-call]
@@ -120,6 +145,11 @@ def open_channel(url: str, *, allow_private: bool) -> NotifyBase:
         _check_open_to_all(settings)
     for option in IGNORED_OPTIONS:
         settings.pop(option, None)
+    settings.setdefault("rto", READ_SECONDS)
+    option, values = PRIORITIES.get(plugin_name(N_MGR[settings["schema"]]), ("", {}))
+    # A priority in the URL is the person's own choice, and stands.
+    if priority in values and not settings.get(option):
+        settings[option] = values[priority]
     service = Apprise.instantiate(settings, asset=_asset())
     if service is None or getattr(service, "topics", None) == []:
         raise _not_understood()

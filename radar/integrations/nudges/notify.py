@@ -14,6 +14,8 @@ from radar.integrations.addresses import MAX_URL
 
 FUNCTION = "radar.integrations.nudges.delivery:check_and_send"
 TIMEOUT = 20.0
+# Apprise reads a whole reply into memory, however long.
+MAX_MEMORY = 256 * child_process.MEGABYTE
 
 
 def check_channel(url: str, *, allow_private: bool) -> str:
@@ -22,19 +24,35 @@ def check_channel(url: str, *, allow_private: bool) -> str:
 
 
 def send(
-    url: str, *, title: str, lines: Sequence[str], link: str, allow_private: bool, timeout: float = TIMEOUT
-) -> None:
-    """Send one message, in which `title` and `lines` stay plain text, or say why not."""
-    message = {"title": title, "lines": list(lines), "link": link}
-    _run_apprise(url, message, allow_private, timeout)
+    url: str,
+    *,
+    title: str,
+    lines: Sequence[str],
+    link: str,
+    allow_private: bool,
+    priority: str = "normal",
+    timeout: float = TIMEOUT,
+) -> str:
+    """Send one message, in which `title` and `lines` stay plain text, or say why not.
+
+    If only some of the recipients got it, that fault is returned: sending again would repeat it to the others.
+    """
+    message = {"title": title, "lines": list(lines), "link": link, "priority": str(priority)}
+    return _run_apprise(url, message, allow_private, timeout)
 
 
 def _run_apprise(url: str, message: dict[str, Any] | None, allow_private: bool, timeout: float) -> str:
     if len(url) > MAX_URL:
         raise Refusal("INVALID_CHANNEL", f"A channel's URL can have at most {MAX_URL:,} characters.", "url")
     try:
-        return str(child_process.run(FUNCTION, url.strip(), message, allow_private, max_seconds=timeout))
+        return str(
+            child_process.run(
+                FUNCTION, url.strip(), message, allow_private, max_seconds=timeout, max_memory=MAX_MEMORY
+            )
+        )
     except subprocess.TimeoutExpired:
         raise errors.timed_out() from None
-    except (subprocess.CalledProcessError, OSError):
+    except (subprocess.CalledProcessError, OSError) as crash:
+        if getattr(crash, "returncode", None) == child_process.OUT_OF_MEMORY:
+            raise Refusal("NOT_SENT", "The server's answer was too long. Check the URL.", "url") from None
         raise Refusal("NOT_SENT", "Apprise failed on this channel. Check its URL.", "url") from None

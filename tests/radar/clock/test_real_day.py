@@ -53,7 +53,9 @@ def test_five_items_in_a_meeting_are_one_message_when_it_ends(server):
 
     assert message["time"] >= ends.timestamp()
     assert message["title"] == "5 items for you"
-    assert message["message"].split("\n") == [*(f"Item {n}" for n in range(5)), f"{server.url}/inbox/"]
+    *labels, link = message["message"].split("\n")
+    assert labels == [f"Item {n}" for n in range(5)]
+    assert link.startswith(f"{server.url}/inbox/?since=")
     assert [(item["status"], item["due"], item["presented"], item["receipts"]["human"]) for item in read] == [
         ("PENDING", True, False, [])
     ] * 5

@@ -85,7 +85,7 @@ def test_a_missed_item_alone_is_worth_a_nudge(phone, agent, meeting):
     soon(agent, "Gone", acts_within="5m")
 
     assert phone.gets("14:45") == []
-    assert phone.gets("15:30") == ["1 item missed", "Missed: Gone"]
+    assert phone.gets("15:30") == ["1 item from agent", "Missed: Gone"]
 
 
 def test_a_long_release_is_counted_in_full(phone, agent):
@@ -102,7 +102,7 @@ def test_nothing_is_sent_for_what_waits_is_available_or_is_another_persons(phone
     soon(Api(person=outsider.person), "Eve's")
 
     assert phone.gets("16:59") == []
-    assert phone.gets("17:00") == ["1 item for you", "Digest"]
+    assert phone.gets("17:00") == ["1 item from agent", "Digest"]
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_the_cost_is_checked_at_the_moment_of_sending(phone, person, agent, time
     context.declare(by=person, key=key, value=value, until=time.at("17:30"), now=timezone.now())
 
     assert phone.gets() == phone.gets("17:00") == []
-    assert phone.gets("17:30") == ["1 item for you", "Due already"]
+    assert phone.gets("17:30") == ["1 item from agent", "Due already"]
 
 
 def test_a_granted_interrupt_goes_out_at_once_and_alone(phone, agent, monitor, time):
@@ -140,7 +140,7 @@ def test_a_granted_interrupt_goes_out_with_no_break_in_sight(phone, person, moni
     context.declare(by=person, key=Key.DO_NOT_DISTURB, value="on", until=None, now=timezone.now())
     urgent(monitor, "Fire", within="3d")
 
-    assert phone.gets() == ["1 item for you", "Fire"]
+    assert phone.gets() == ["1 item from monitor", "Fire"]
 
 
 def test_a_grant_that_was_taken_back_interrupts_no_more(phone, monitor, meeting):
@@ -177,7 +177,7 @@ def test_without_a_calendar_a_nudge_goes_at_each_digest_and_names_the_fault(phon
     assert phone.gets("17:00") == ["1 item for you, 1 missed", CALENDAR_FAULT, "Early", "Missed: Gone"]
     soon(agent, "Gone too", acts_within="5m")
     assert phone.gets("17:10") == []
-    assert phone.gets("20:00") == ["1 item missed", CALENDAR_FAULT, "Missed: Gone too"]
+    assert phone.gets("20:00") == ["1 item from agent", CALENDAR_FAULT, "Missed: Gone too"]
 
 
 def test_without_a_calendar_quiet_hours_still_hold_the_digest(phone, person, agent, no_calendar, time):
@@ -185,12 +185,12 @@ def test_without_a_calendar_quiet_hours_still_hold_the_digest(phone, person, age
     agent.submit(title="Held")
 
     assert phone.gets("17:00") == []
-    assert phone.gets("18:00") == ["1 item for you", CALENDAR_FAULT, "Held"]
+    assert phone.gets("18:00") == ["1 item from agent", CALENDAR_FAULT, "Held"]
 
 
-def test_at_most_one_a_minute_and_the_rest_join_the_next(phone, agent, monitor):
+def test_what_can_wait_goes_a_minute_after_the_last_nudge(phone, agent, monitor):
     soon(agent, "One")
-    assert phone.gets() == ["1 item for you", "One"]
+    assert phone.gets() == ["1 item from agent", "One"]
     soon(agent, "Two")
     urgent(monitor, "Three")
 
@@ -204,7 +204,7 @@ def test_items_presented_or_withdrawn_meanwhile_drop_out(phone, pages, agent):
     pages.text(f"/items/{seen['id']}/")
     agent.post(f"items/{withdrawn['id']}/withdraw/")
 
-    assert phone.gets("14:41") == ["1 item for you", "Left"]
+    assert phone.gets("14:41") == ["1 item from agent", "Left"]
 
 
 def test_an_item_that_its_source_took_back_is_not_nudged_again(phone, pages, agent, time):
@@ -224,7 +224,7 @@ def test_an_item_that_was_put_off_is_nudged_again(phone, person, pages, agent, t
     put_off(by=person, public_id=item["id"], until=time.at("16:00"), now=timezone.now())
 
     assert phone.gets("15:59") == []
-    assert phone.gets("16:00") == ["1 item for you", "Again"]
+    assert phone.gets("16:00") == ["1 item from agent", "Again"]
 
 
 def test_a_damaged_item_is_never_pushed(phone, agent):
@@ -241,7 +241,7 @@ def test_a_claim_is_leased_and_goes_out_again_if_its_sender_dies(phone, agent):
     assert claim_nudge(channel=phone.channel, now=timezone.now()) is None
     assert phone.gets("14:41:59") == []
     assert not Nudge.objects.exists()
-    assert phone.gets("14:42") == ["1 item for you", "Once at least"]
+    assert phone.gets("14:42") == ["1 item from agent", "Once at least"]
 
     record_failure(claim=stalled, fault="Old news.", now=timezone.now())
     phone.channel.refresh_from_db()
@@ -254,7 +254,7 @@ def test_an_item_that_arrives_during_a_send_joins_the_next(phone, agent):
     soon(agent, "Two")
     record_nudge(claim=claim, now=timezone.now())
 
-    assert phone.gets("14:41") == ["1 item for you", "Two"]
+    assert phone.gets("14:41") == ["1 item from agent", "Two"]
 
 
 def test_an_item_that_falls_due_while_the_claim_waits_for_the_lock_is_nudged_once(phone, agent, time):
@@ -269,13 +269,13 @@ def test_failures_back_off_and_hold_up_no_other_channel(phone, person, agent, ti
     other = Phone(person, time)
     soon(agent, "Kept")
     phone.fails("14:40")
-    assert other.gets() == ["1 item for you", "Kept"]
+    assert other.gets() == ["1 item from agent", "Kept"]
 
     for too_early, retry in [("14:40:59", "14:41"), ("14:42:59", "14:43"), ("14:46:59", "14:47")]:
         assert phone.claim(too_early) is None
         phone.fails(retry)
     assert not phone.channel.nudges.exists()
-    assert phone.gets("14:55") == ["1 item for you", "Kept"]
+    assert phone.gets("14:55") == ["1 item from agent", "Kept"]
     phone.channel.refresh_from_db()
     assert (phone.channel.failures, phone.channel.fault) == (0, "")
     assert back_off(5) == back_off(10_000) == timedelta(minutes=15)

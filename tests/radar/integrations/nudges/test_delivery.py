@@ -66,6 +66,35 @@ def test_a_long_release_is_still_one_message(name):
     assert LINK in sent
 
 
+@pytest.mark.parametrize(
+    ("url", "attribute", "expected"),
+    [
+        ("ntfy://127.0.0.1/topic", "priority", ["high", "default", "low"]),
+        ("ntfy://127.0.0.1/topic?priority=max", "priority", ["max"] * 3),
+        ("gotify://127.0.0.1/token", "priority", [8, 5, 3]),
+        (f"pover://{'u' * 30}@{'a' * 30}", "priority", [1, 0, -1]),
+        (f"prowl://{'a' * 40}", "priority", [1, 0, -1]),
+        (f"join://{'a' * 32}", "priority", [1, 0, -1]),
+        (f"psafers://{'a' * 20}", "priority", [1, None, -1]),
+        ("bark://127.0.0.1/key", "level", ["timeSensitive", None, "passive"]),
+    ],
+)
+def test_each_service_is_given_its_own_priorities(url, attribute, expected):
+    services = [open_channel(url, allow_private=True, priority=each) for each in ("high", "normal", "low")]
+    assert [getattr(service, attribute) for service in services] == expected
+
+
+def test_a_message_that_reached_one_of_two_recipients_is_sent_with_a_fault():
+    with http_server() as server:
+        server.scripts[None] = lambda handler: handler.send_error(
+            403 if server.requests[-1].json()["topic"] == "bad" else 200
+        )
+        service = open_channel(f"ntfy://{server.address}/good/bad?mode=private", allow_private=True)
+        fault = deliver(service, title="a", lines=[], link=LINK)
+    assert fault.startswith("Only some")
+    assert "HTTP 403" in fault
+
+
 def test_telegram_previews_no_link():
     assert '"disable_web_page_preview": true' in payload("telegram", ["example.com"])
 

@@ -75,6 +75,25 @@ def test_a_channel_fails_hangs_drips_and_recovers(server):
     assert server.requests[-1].json()["message"] == f"Build passed\n{LINK}"
 
 
+@pytest.mark.slow
+def test_a_slow_success_is_a_success(server):
+    server.scripts[None] = lambda handler: server.stopping.wait(5) or handler.send_error(200)
+    nudge(f"json://{server.address}")
+    assert len(server.requests) == 1
+
+
+@pytest.mark.slow
+def test_an_endless_answer_is_cut_off(server):
+    def endless(handler):
+        handler.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
+        for _ in range(700):
+            handler.wfile.write(bytes(1_000_000))
+
+    server.scripts[None] = endless
+    with pytest.raises(Refusal, match="answer was too long"):
+        nudge(f"json://{server.address}")
+
+
 def test_a_redirect_is_a_failure_not_a_lost_message(server):
     server.redirect("/elsewhere", path="/hook")
     with pytest.raises(Refusal, match="final address"):
