@@ -33,6 +33,7 @@ urlpatterns = [
     path("welcome/", accounts.welcome, name="welcome"),
     path("account-deleted/", accounts.account_deleted, name="account-deleted"),
     path("inbox/", inbox.inbox, name="inbox"),
+    path("inbox/next-question/", items.next_question, name="next-question"),
     path("inbox/count/", inbox.count, name="count"),
     path("inbox/aside/", inbox.aside, name="aside"),
     path("inbox/today/", inbox.today, name="today"),

@@ -18,6 +18,8 @@ class PageOfListForm(forms.Form):
     """Where a later page of one of the inbox's lists starts."""
 
     after = forms.SlugField(max_length=20, required=False)
+    # In Unix time. What has asked for attention since then is put on top.
+    since = forms.IntegerField(required=False, min_value=0, max_value=10**11)
     # The sources that the first page put last, so that every page is cut from one order.
     floods = forms.RegexField(r"^[0-9]{1,9}(-[0-9]{1,9})*$", max_length=1000, required=False)
 

@@ -9,8 +9,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from django.db.models import Case, Count, Q, QuerySet, Value, When
-from django.db.models.functions import Coalesce
+from django.db.models import Case, Count, Q, QuerySet, Value, When, Window
+from django.db.models.functions import Coalesce, RowNumber
 from django.db.models.lookups import Exact
 
 from personal.models import Person
@@ -35,12 +35,13 @@ class InboxList:
     order: tuple[str, ...]
 
 
+NUDGED = InboxList("nudged", "Just in", 20, ("rank", "deadline", "source_id", "pk"))
 QUESTIONS = InboxList("questions", "Questions", 20, _NEAREST_FIRST)
 DUE_SOON = InboxList("soon", "Due soon", 20, _NEAREST_FIRST)
 TO_READ = InboxList("read", "To read", 20, ("-came_at", "in_flood", "source_id", "pk"))
 OVERDUE = InboxList("overdue", "Past their deadline", 10, ("-deadline", "pk"))
 CALLED_OFF = InboxList("called-off", "No longer needed", 5, ("source_id", "-pk"))
-LISTS = {each.name: each for each in (QUESTIONS, DUE_SOON, TO_READ, OVERDUE, CALLED_OFF)}
+LISTS = {each.name: each for each in (NUDGED, QUESTIONS, DUE_SOON, TO_READ, OVERDUE, CALLED_OFF)}
 
 
 @dataclass
@@ -59,10 +60,28 @@ class Tally:
         return [source for source, count in self.by_source.items() if count > FLOOD]
 
 
-def tallies(person: Person, now: datetime) -> dict[InboxList, Tally]:
+def nudged_since(person: Person, since: datetime, now: datetime) -> list[int]:
+    """A page of what a nudge told of, and of what has come since. Sources take turns, as in its labels."""
+    came = _in_the_inbox(person).filter(marks__surfaced_at__gte=since).exclude(_called_off(now))
+    order = (_rank(now), _deadline(), "pk")
+    rows = came.annotate(turn=Window(RowNumber(), partition_by="source_id", order_by=order))
+    return list(rows.order_by("turn", *order).values_list("pk", flat=True)[: NUDGED.page_size])
+
+
+def next_question(person: Person, now: datetime) -> Item | None:
+    """The first under Questions."""
+    pks, _ = page_of_list(person, QUESTIONS, now)
+    return Item.objects.only("public_id").filter(pk__in=pks[:1]).first()
+
+
+def tallies(person: Person, now: datetime, nudged: Collection[int] = ()) -> dict[InboxList, Tally]:
     """Every list, in the order of the page."""
     found = {each: Tally() for each in LISTS.values()}
-    rows = _in_the_inbox(person).annotate(listed_in=_list_name(now)).values_list("listed_in", "source_id")
+    rows = (
+        _in_the_inbox(person)
+        .annotate(listed_in=_list_name(now, nudged))
+        .values_list("listed_in", "source_id")
+    )
     for name, source, count, new in rows.annotate(Count("pk"), Count("marks__asking_since")):
         found[LISTS[name]].by_source[source] = count
         found[LISTS[name]].new += new
@@ -70,15 +89,22 @@ def tallies(person: Person, now: datetime) -> dict[InboxList, Tally]:
 
 
 def page_of_list(
-    person: Person, which: InboxList, now: datetime, *, after: str = "", floods: Collection[int] = ()
+    person: Person,
+    which: InboxList,
+    now: datetime,
+    *,
+    after: str = "",
+    floods: Collection[int] = (),
+    nudged: Collection[int] = (),
 ) -> tuple[list[int], bool]:
     """The primary keys on one page, and whether more follow. No text is read in order to sort."""
     keys = {
-        "deadline": Coalesce("acts_by", Value(_NO_DEADLINE)),
+        "deadline": _deadline(),
+        "rank": _rank(now),
         "came_at": Coalesce("marks__surfaced_at", "marks__due_at", "marks__presented_at", "received_at"),
         "in_flood": Case(When(source__in=floods, then=1), default=0),
     }
-    rows = _in_the_inbox(person).filter(Exact(_list_name(now), which.name)).alias(**keys)
+    rows = _in_the_inbox(person).filter(Exact(_list_name(now, nudged), which.name)).alias(**keys)
     if after:
         # The item itself has often left the inbox by now, but it keeps its place in the order.
         last = person.items.filter(public_id=after).annotate(**keys)
@@ -96,16 +122,29 @@ def _in_the_inbox(person: Person) -> QuerySet[Item]:
     return Item.objects.filter(marks__person=person, marks__tray__in=IN_THE_INBOX)
 
 
-def _list_name(now: datetime) -> Case:
-    """Which list an item belongs to."""
-    called_off = (
+def _deadline() -> Coalesce:
+    return Coalesce("acts_by", Value(_NO_DEADLINE))
+
+
+def _rank(now: datetime) -> Case:
+    """Questions come first, and what is overdue last."""
+    return Case(When(acts_by__lte=now, then=2), When(IS_QUESTION, then=0), default=1)
+
+
+def _called_off(now: datetime) -> Q:
+    return (
         Q(marks__cleared_at__isnull=False)
         | Q(marks__replaced_at__isnull=False)
         | Q(source__revoked_at__isnull=False)
         | Q(valid_until__lte=now)
     )
+
+
+def _list_name(now: datetime, nudged: Collection[int]) -> Case:
+    """Which list an item belongs to."""
     return Case(
-        When(called_off, then=Value(CALLED_OFF.name)),
+        When(pk__in=nudged, then=Value(NUDGED.name)),
+        When(_called_off(now), then=Value(CALLED_OFF.name)),
         When(acts_by__lte=now, then=Value(OVERDUE.name)),
         When(IS_QUESTION & Q(marks__reply=""), then=Value(QUESTIONS.name)),
         When(acts_by__lte=now + SOON, then=Value(DUE_SOON.name)),

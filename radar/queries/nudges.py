@@ -21,8 +21,8 @@ OPENING = 200
 MAX_INTERRUPTIONS_READ = 2000
 
 
-def nudge_link() -> str:
-    return settings.BASE_URL + reverse("inbox")
+def nudge_link(path: str = "") -> str:
+    return settings.BASE_URL + (path or reverse("inbox"))
 
 
 def path_to(named: Sequence[Item], count: int, since: datetime) -> str:

@@ -81,18 +81,21 @@ def send_test(*, channel: Channel, by: Person, now: datetime) -> None:
         if not _own(channel, by).exclude(tested_at__gt=now - TESTS_APART).update(tested_at=now):
             raise Conflict("TOO_SOON", "A test has only just been sent. Try again in a few seconds.")
     title, lines = "A test from Tactful", ["Your nudges will arrive here."]
+    fault = ""
     try:
         if channel.is_device:
             push.push_test(channel=channel, title=title, lines=lines, now=now)
         else:
-            notify.send(channel.url, title=title, lines=lines, link=nudge_link(), allow_private=by.is_staff)
+            fault = notify.send(
+                channel.url, title=title, lines=lines, link=nudge_link(), allow_private=by.is_staff
+            )
     except Refusal as refusal:
         with transaction.atomic():
             _own(channel, by).update(fault=refusal.detail)
         raise Refusal(refusal.code, f"The test wasn't sent. {refusal.detail}") from refusal
     with transaction.atomic():
         row = _own(channel, by)
-        row.update(failures=0, fault="")
+        row.update(failures=0, fault=fault)
         # It works again, so its back-off ends. A minute is still longer than any send that is under way.
         row.filter(not_before__gt=now + SPACING).update(not_before=now + SPACING)
 

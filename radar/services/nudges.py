@@ -130,7 +130,7 @@ def record_failure(*, claim: LeasedNudge, fault: str, now: datetime) -> None:
     failures = claim.channel.failures + 1
     # If the lease ran out, another send has taken over, and its outcome must not be overwritten.
     Channel.objects.filter(pk=claim.channel.pk, not_before=claim.channel.not_before).update(
-        not_before=now + nudges.back_off(failures), failures=failures, fault=fault
+        not_before=now + nudges.back_off(failures), failures=failures, fault=fault, stirred=True
     )
 
 

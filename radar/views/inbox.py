@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
 
@@ -53,7 +53,10 @@ class Section:
 
     def _finished_with(self, card: Shown) -> Source | None:
         item = card.item
-        from_digest = self.which in (needs.DUE_SOON, needs.TO_READ) and item.decision.mode == Mode.DIGEST
+        from_digest = item.decision.mode == Mode.DIGEST and (
+            self.which in (needs.DUE_SOON, needs.TO_READ)
+            or (self.which is needs.NUDGED and not item.is_question)
+        )
         return (
             item.source if (from_digest or self.which is needs.CALLED_OFF) and item.decision.intact else None
         )
@@ -61,17 +64,19 @@ class Section:
 
 @presents(HumanReceipt.Page.INBOX)
 def inbox(request: PersonRequest, now: datetime) -> Presentation:
-    """The start of every list, or with `?list=` one page of one."""
+    """The start of every list, or with `?list=` one page of one. A nudge adds `?since=`."""
     person = request.user
     counts, situation = tray_counts(person), situation_at(person, now)
-    tallies, only = needs.tallies(person, now), needs.LISTS.get(request.GET.get("list", ""))
     start = PageOfListForm(request.GET)
     if not start.is_valid():
         raise Http404
+    since = start.cleaned_data.pop("since")
+    nudged = needs.nudged_since(person, datetime.fromtimestamp(since, UTC), now) if since else []
+    tallies, only = needs.tallies(person, now, nudged), needs.LISTS.get(request.GET.get("list", ""))
     on_page = (
         {only: tallies[only]} if only else {each: tally for each, tally in tallies.items() if tally.count}
     )
-    sections = _sections(person, on_page, now, **(start.cleaned_data if only else {}))
+    sections = _sections(person, on_page, now, nudged, **(start.cleaned_data if only else {}))
     # A damaged item's card holds no text.
     shown = [card for section in sections for card in section.cards if card.item.decision.intact]
     new = sum(tally.new for tally in tallies.values())
@@ -93,12 +98,14 @@ def _sections(
     person: Person,
     tallies: dict[needs.InboxList, needs.Tally],
     now: datetime,
+    nudged: Sequence[int],
     after: str = "",
     floods: Sequence[int] = (),
 ) -> list[Section]:
     last = {which: list(floods) if after else tally.floods for which, tally in tallies.items()}
     pages = {
-        which: needs.page_of_list(person, which, now, after=after, floods=last[which]) for which in tallies
+        which: needs.page_of_list(person, which, now, after=after, floods=last[which], nudged=nudged)
+        for which in tallies
     }
     items = needs.items_for_cards([pk for pks, _ in pages.values() for pk in pks])
     cards = {pk: Shown(item, item.decision.resolution) for pk, item in items.items()}

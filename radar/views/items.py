@@ -7,13 +7,14 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from personal.queries.integrity import faults_of
 from personal.rules.resolutions import Resolution
 from personal.views.base import PersonRequest, back, cleaned, copies_remain, is_htmx
 from radar.forms.items import BridgeForm, FeedbackForm
 from radar.models import Decision, Feedback, HumanReceipt, Item
+from radar.queries import needs
 from radar.queries.context import situation_at
 from radar.queries.inbox import new_count
 from radar.queries.items import feedback_on, item_of, model_receipts_of
@@ -22,7 +23,7 @@ from radar.rules.later import moments
 from radar.rules.units import split_by_units
 from radar.services import bridges, erasure, marks
 from radar.services.receipts import Shown
-from radar.views.presenting import Presentation, presents
+from radar.views.presenting import Presentation, presents, up_to_date
 from radar.views.why_now import why_now
 
 RECEIPTS_LISTED = 10
@@ -32,6 +33,9 @@ RECEIPTS_LISTED = 10
 def item_page(request: PersonRequest, now: datetime, public_id: str) -> Presentation:
     item = item_of(request.user, public_id)
     card, full = Shown(item, item.decision.resolution or Resolution.SOURCE), Shown(item, Resolution.SOURCE)
+    if item.is_question:
+        # Nobody should have to answer a shortened question.
+        card = full
     revisions, situation = item.decision.revisions(), situation_at(request.user, now)
     context = {
         "item": item,
@@ -52,6 +56,12 @@ def item_page(request: PersonRequest, now: datetime, public_id: str) -> Presenta
         "bridge_form": BridgeForm(),
     }
     return render(request, "radar/item.html", context), [] if item.erased_at else [card, full]
+
+
+@require_safe
+def next_question(request: PersonRequest) -> HttpResponse:
+    """Where an answer on an item's page leads."""
+    return redirect(needs.next_question(request.user, up_to_date(request)) or "inbox")
 
 
 @require_POST

@@ -51,6 +51,39 @@ def test_a_double_tap_answers_one_question_and_moves_no_other(browser, installed
     assert [agent.reads(title)["reply"] for title in agent.sent] == ["Yes", None]
 
 
+@pytest.mark.slow
+def test_a_nudge_opens_the_choices_and_an_answer_leads_to_the_next_question(
+    browser, installed, agent, tmp_path
+):
+    command = "git push --force-with-lease origin release/2026-10 && ./deploy --region eu-west-1 --wait"
+    long = "\n".join([*(f"echo step {number}" for number in range(60)), "rm -r build"])
+    asked = [
+        installed.agent.post(
+            "items/", title=title, text=f"```\n{text}\n```", acts_within=within, **YES_OR_NO
+        )["id"]
+        for title, text, within in (
+            ("Run it?", command, "5m"),
+            ("And this?", command, "6m"),
+            ("Long?", long, "7m"),
+        )
+    ]
+    agent.sent.update(zip(asked, asked, strict=True))
+    with watched_page(browser, viewport={"width": 360, "height": 560}, has_touch=True) as page:
+        sign_in(page, installed, then=f"/items/{asked[0]}/")
+        no = page.get_by_role("button", name="No", exact=True)
+        for following in asked[1:]:
+            expect(no).to_be_in_viewport(ratio=1)
+            page.screenshot(path=tmp_path / f"before-{asked.index(following)}.png")
+            double_tap(page, no)
+            page.wait_for_url(f"**/items/{following}/")
+        page.screenshot(path=tmp_path / "long.png")
+        expect(no).not_to_be_in_viewport()
+        no.scroll_into_view_if_needed()
+        expect(page.locator(".text pre")).to_be_in_viewport()
+        assert page.locator(".text pre").evaluate("box => box.scrollHeight <= box.clientHeight")
+    assert [agent.reads(each)["reply"] for each in asked] == ["No", "No", None]
+
+
 def test_an_answer_that_has_just_appeared_ignores_taps(page, installed, agent):
     """After a page loads, after Undo, and after a menu that covered it closes."""
     agent.send("Merge?", "Release?", **YES_OR_NO)

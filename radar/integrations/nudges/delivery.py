@@ -31,7 +31,7 @@ PRIORITIES = {
     "ntfy": ("priority", {"high": "high", "low": "low"}),
     "bark": ("level", {"high": "timeSensitive", "low": "passive"}),
     **dict.fromkeys(
-        ("gotify", "join", "prowl", "pushover", "pushsafer"),
+        ("gotify", "join", "prowl", "pushover"),
         ("priority", {"high": "high", "low": "moderate"}),
     ),
 }

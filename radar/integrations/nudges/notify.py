@@ -35,7 +35,7 @@ def send(
 ) -> str:
     """Send one message, in which `title` and `lines` stay plain text, or say why not.
 
-    If only some of the recipients got it, that fault is returned: sending again would repeat it to the others.
+    If only some of the recipients got it, that fault is returned: a retry would repeat it to them.
     """
     message = {"title": title, "lines": list(lines), "link": link, "priority": str(priority)}
     return _run_apprise(url, message, allow_private, timeout)

@@ -108,13 +108,14 @@ def test_one_subject_interrupts_at_growing_intervals_and_silences_no_other(phone
     urgent(monitor, "Fire")
 
     assert buzzed == [0, 20, 50, 110]
-    assert phone.gets() == ["1 item from monitor", "Fire"]
+    assert phone.gets("16:40:01") == ["1 item from monitor", "Fire"]
 
 
 @pytest.mark.parametrize("outcome", ["gets", "fails", "claim"])
 def test_a_clock_that_was_fast_silences_nothing(phone, agent, time, outcome):
-    soon(agent, "One", acts_within="3h")
-    getattr(phone, outcome)("16:40")
+    time.go("16:40")
+    soon(agent, "One", acts_within="15m")
+    getattr(phone, outcome)()
     time.go("14:41")
     soon(agent, "Two")
 

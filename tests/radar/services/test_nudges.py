@@ -114,7 +114,7 @@ def test_the_cost_is_checked_at_the_moment_of_sending(phone, person, agent, time
     context.declare(by=person, key=key, value=value, until=time.at("17:30"), now=timezone.now())
 
     assert phone.gets() == phone.gets("17:00") == []
-    assert phone.gets("17:30") == ["1 item from agent", "Due already"]
+    assert phone.gets("17:30") == ["1 item from agent", "Late: Due already"]
 
 
 def test_a_granted_interrupt_goes_out_at_once_and_alone(phone, agent, monitor, time):

@@ -75,7 +75,6 @@ def test_a_long_release_is_still_one_message(name):
         (f"pover://{'u' * 30}@{'a' * 30}", "priority", [1, 0, -1]),
         (f"prowl://{'a' * 40}", "priority", [1, 0, -1]),
         (f"join://{'a' * 32}", "priority", [1, 0, -1]),
-        (f"psafers://{'a' * 20}", "priority", [1, None, -1]),
         ("bark://127.0.0.1/key", "level", ["timeSensitive", None, "passive"]),
     ],
 )

@@ -108,7 +108,8 @@ def test_a_channel_fails_hangs_and_recovers(pages, staff, agent, hook, channel, 
     send_nudge(channel)
     message = hook.requests[-1].json()
     label, link = message["message"].split("\n")
-    assert (message["title"], link) == ("1 item for you", "http://127.0.0.1:8000/inbox/")
+    assert message["title"] == "1 item from agent"
+    assert link.startswith("http://127.0.0.1:8000/items/")
     assert "X-Priority: 5" in label
     assert "@channel" not in label
     assert "*" not in label
