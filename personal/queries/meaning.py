@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
 from importlib.util import find_spec
+from typing import Any
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
@@ -34,8 +35,9 @@ def meaning_is_on() -> bool:
     return settings.MODEL_DIR.is_dir() and runtime_installed()
 
 
-def _unencoded(model: type[Belief | Declaration], person: object, same_person: object) -> Q:
+def _unencoded(model: type[Belief | Declaration], person: Any, same_person: Any) -> Q:
     """Words never change and are encoded in order, so the new ones are those past the last embedding."""
+    # Django writes a plain test of a boolean as `NOT is_belief`, for which SQLite uses no index.
     done = Embedding.objects.filter(person=same_person, is_belief__in=[model is Belief]).order_by("-number")
     return Q(person=person, erased_at=None, number__gt=Coalesce(Subquery(done.values("number")[:1]), 0))
 

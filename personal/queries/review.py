@@ -127,8 +127,10 @@ def why_no_undo(belief: Belief, now: datetime) -> str:
     ).exists():
         return f"You have blocked the words of {belief}."
     twins = Belief.objects.filter(person=person, fingerprint=belief.fingerprint, applied_scope=scope)
-    for twin in twins.filter(number__gt=belief.number):
-        if twin.is_open or any(rule.in_force(now) for rule in twin.rules.all()):
+    for twin in twins.exclude(pk=belief.pk):
+        if (twin.is_open and not _last_end_passed(twin, now)) or any(
+            rule.in_force(now) for rule in twin.rules.all()
+        ):
             return f"{twin} has taken the place of {belief}."
     return ""
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 
 from django.db.models import Q
 
@@ -17,8 +18,8 @@ def closest(beliefs: Sequence[Belief], among: Records, limit: int, compared: int
     """For each belief, the closest first. Words are compared with the newest `compared` of each kind."""
     found = _by_meaning(beliefs, among) if meaning_is_on() else {}
     # The encoder reaches a new proposal a moment after it arrives.
-    found |= _by_words([each for each in beliefs if each.number not in found], among, compared)
-    matches = [[key for key in found[each.number] if key != key_of(each)][:limit] for each in beliefs]
+    found |= _by_words([each for each in beliefs if each.number not in found], among, limit, compared)
+    matches = [found[each.number][:limit] for each in beliefs]
     records = {key_of(each): each for each in load(among.person, list(set().union(*matches)))}
     return [[records[key] for key in keys] for keys in matches]
 
@@ -55,7 +56,7 @@ def _by_meaning(beliefs: Sequence[Belief], among: Records) -> dict[int, list[Key
     return {number: found[pk] for pk, number in numbers.items()}
 
 
-def _by_words(beliefs: Sequence[Belief], among: Records, compared: int) -> dict[int, list[Key]]:
+def _by_words(beliefs: Sequence[Belief], among: Records, limit: int, compared: int) -> dict[int, list[Key]]:
     scopes = {scope for belief in beliefs for scope in covering(belief.applied_scope)}
     rules, others = (
         among.declarations.filter(scope__in=scopes),
@@ -66,6 +67,7 @@ def _by_words(beliefs: Sequence[Belief], among: Records, compared: int) -> dict[
 
     def sharing(belief: Belief) -> list[Key]:
         candidates = (rows[position] for position in index.sharing(belief.proposition))
-        return [key for key, scope, _ in candidates if covers(scope, belief.applied_scope)]
+        keys = (key for key, scope, _ in candidates if covers(scope, belief.applied_scope))
+        return list(islice((key for key in keys if key != key_of(belief)), limit))
 
     return {belief.number: sharing(belief) for belief in beliefs}

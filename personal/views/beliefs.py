@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from functools import wraps
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -89,7 +90,9 @@ def adopt(request: PersonRequest, belief: Belief) -> str:
 def _accept(request: PersonRequest, belief: Belief, how: str) -> tuple[Record, str]:
     """The record that now counts, and some words on the one that it replaces or stands beside."""
     named = cleaned(BesideForm(request.POST))
-    others = {field: record_called(request.user, name) for field, name in named.items() if name}
+    others: dict[str, Any] = {
+        field: record_called(request.user, name) for field, name in named.items() if name
+    }
     form = cleaned(ApproveForm(request.POST))
     record = accept_belief(belief=belief, how=how, by=request.user, **form, **others, now=timezone.now())
     if "replaces" in others:

@@ -19,6 +19,7 @@ from personal.services.adoption import keep_proposals, reject_proposals
 from personal.services.authority import undo_refusals
 from personal.views.base import PersonRequest, back, cleaned, page_of, posted
 
+CARDS_LISTED = 10
 IN_FORCE_LISTED = 12
 DAMAGE_LISTED = 20
 
@@ -28,7 +29,7 @@ def review(request: PersonRequest) -> HttpResponse:
     """Sources' proposals come with evidence to weigh, so each has a card. Imported ones come as a list."""
     person, now = request.user, timezone.now()
     waiting = awaiting_review(person).order_by("number")
-    page = page_of(request, waiting.exclude(source=None))
+    page = page_of(request, waiting.exclude(source=None), CARDS_LISTED)
     imported = Paginator(waiting.filter(source=None), BATCH_SIZE).page(1)
     authorised = granted(person, now)
     latest = entries(authorised[:IN_FORCE_LISTED], now)

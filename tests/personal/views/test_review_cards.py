@@ -122,3 +122,12 @@ def test_a_quotation_is_shown_with_when_it_was_typed(person, pages, agent):
     )
     agent.propose(evidence=[typed.public_id])
     assert "You typed Derive <b>all</b>. · 14:40, in work" in in_view(pages)
+
+
+def test_of_two_rejected_twins_only_one_comes_back(pages, agent, monitor, seen):
+    agent.propose(evidence=seen)
+    do(pages, "reject")
+    agent.propose(evidence=[monitor.observe(evidence="Another.")])
+    do(pages, "reject", "inf-002")
+    assert "waits for your review" in pages.act(UNDO, items="inf-001:2")
+    assert "inf-001 has taken the place" in pages.act(UNDO, items="inf-002:2")
