@@ -126,6 +126,8 @@ class UndoForm(forms.Form):
 
 class EraseForm(ActForm):
     block = forms.BooleanField(required=False)
+    # The ids of the other records that the page offered to erase with it.
+    also = forms.CharField(required=False)
 
 
 class NumbersField(forms.Field):

@@ -17,7 +17,9 @@ from django.utils import timezone
 from personal.models import Person
 from personal.queries.meaning import people_to_encode
 from personal.queries.scrubs import scrubs_due
+from personal.queries.typed import people_with_expired_sentences
 from personal.services.scrubbing import finish_scrubs
+from personal.services.typed import forget_expired_sentences
 from radar.integrations.calendars.sync import sync_calendar
 from radar.integrations.feeds.sync import sync_feed
 from radar.integrations.meaning.jobs import encode_new_records
@@ -139,8 +141,14 @@ NUDGES = Job("nudges", channels_to_look_at, send_nudge, threads=8)
 CALENDARS = Job("calendars", calendars_to_poll, sync_calendar, threads=4)
 FEEDS = Job("feeds", feeds_to_poll, sync_feed, threads=4)
 SCRUBS = Job("scrubs", scrubs_due, lambda scrub: finish_scrubs(now=timezone.now()), threads=1)
+TYPED = Job(
+    "typed",
+    people_with_expired_sentences,
+    lambda person: forget_expired_sentences(person=person, now=timezone.now()),
+    threads=1,
+)
 MEANING = Job("meaning", people_to_encode, encode_new_records, threads=1)
-JOBS = (NUDGES, CALENDARS, FEEDS, SCRUBS, MEANING)
+JOBS = (NUDGES, CALENDARS, FEEDS, SCRUBS, TYPED, MEANING)
 
 
 class Dispatcher:

@@ -3,20 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.urls import reverse
+from django.urls import URLPattern, URLResolver, reverse
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_safe
 
 from personal.models.integrity import Revised
+from personal.rules.search import number_in, split_terms
 
 
 class AuditSite(admin.AdminSite):
@@ -24,6 +25,10 @@ class AuditSite(admin.AdminSite):
     index_title = "What was decided, shown and assumed"
     site_url = "/inbox/"
     index_template = "admin/audit_index.html"
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        """Without Django's password form. That is under Settings."""
+        return [url for url in super().get_urls() if "password_change" not in str(url.pattern)]
 
     @method_decorator(login_not_required)
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
@@ -58,10 +63,27 @@ class AuditAdmin(admin.ModelAdmin):
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     change_form_template = "admin/audit_record.html"
+    # For each kind of id, such as the `inf` of `inf-007`, the lookups that lead to its number.
+    search_ids: ClassVar[dict[str, tuple[str, ...]]] = {}
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         rows = super().get_queryset(request)
         return rows if request.user.is_superuser else rows.filter(**{self.owner: request.user.pk})
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
+        """Each term must be in a searched field, or be the id of the record or of one that it involves."""
+        for term in split_terms(search_term):
+            found, _ = super().get_search_results(request, queryset, f'"{term}"')
+            queryset = found | queryset.filter(self.named_by(term))
+        return queryset, False
+
+    def named_by(self, term: str) -> Q:
+        named = Q(pk__in=[])
+        for prefix, lookups in self.search_ids.items():
+            if number := number_in(term, prefix):
+                for lookup in lookups:
+                    named |= Q(pk__in=self.model._default_manager.filter(**{lookup: number}).values("pk"))
+        return named
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return request.user.is_staff

@@ -9,9 +9,11 @@ from django.utils.html import format_html_join
 
 from personal.admin.base import AuditAdmin, site, steps
 from personal.models import Belief, Declaration, ModelReceipt, Observation, Person, Plan, Source
-from personal.queries.beliefs import affects, assess
+from personal.queries.beliefs import assess
 from personal.queries.integrity import faults_of
+from personal.queries.observations import called
 from personal.queries.plans import plan_status
+from personal.queries.uses import plans_holding, uses_of
 
 PLANS_LISTED = 100
 
@@ -24,9 +26,7 @@ def links(records: Any) -> str:
 
 
 class NumberedAdmin(AuditAdmin):
-    """Records that are known, and so searched for, by an id such as `inf-007`."""
-
-    prefix: str
+    """Records that are known by an id such as `inf-007`."""
 
     @admin.display(description="id", ordering="number")
     def public_id(self, record: Any) -> str:
@@ -36,19 +36,15 @@ class NumberedAdmin(AuditAdmin):
     def intact(self, record: Any) -> bool:
         return bool(record.intact)
 
-    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
-        prefix, _, rest = search_term.strip().lower().partition("-")
-        if prefix == self.prefix and rest:
-            return queryset.filter(self.named(rest)), False
-        return super().get_search_results(request, queryset, search_term)
-
-    def named(self, name: str) -> Q:
-        return Q(number=int(name) if name.isdecimal() else 0)
-
 
 @admin.register(Belief, site=site)
 class BeliefAdmin(NumberedAdmin):
-    prefix = "inf"
+    search_ids = {
+        "inf": ("number",),
+        "rule": ("rules__number",),
+        "obs": ("evidence__number",),
+        "plan": ("plans__number",),
+    }
     list_display = (
         "public_id",
         "proposition",
@@ -69,9 +65,10 @@ class BeliefAdmin(NumberedAdmin):
         return super().get_queryset(request).prefetch_related("person", "source", "evidence")
 
     def audit(self, belief: Belief) -> dict[str, Any]:
-        revisions, plans = belief.revisions(), affects(belief)
+        revisions, plans = belief.revisions(), plans_holding(belief)
         compared = {
             "standing": "standing",
+            "supported_scope": "supported scope",
             "applied_scope": "applied scope",
             "approved_until": "approved until",
             "erased_at": "erased",
@@ -80,15 +77,16 @@ class BeliefAdmin(NumberedAdmin):
             "it": assess(belief, timezone.now()),
             "steps": steps(belief, revisions, compared),
             "damage": faults_of(belief, revisions),
-            "approvals": [row for row in revisions if row.trigger in ("approved", "narrowed")],
+            "approvals": [row for row in revisions if row.trigger in ("approved", "narrowed", "adopted")],
             "plans": plans[:PLANS_LISTED],
             "plan_count": plans.count(),
+            "uses": uses_of(belief),
         }
 
 
 @admin.register(Declaration, site=site)
 class DeclarationAdmin(NumberedAdmin):
-    prefix = "rule"
+    search_ids = {"rule": ("number",), "inf": ("adopted_from__number",), "plan": ("plans__number",)}
     list_display = ("public_id", "text", "kind", "scope", "person", "ends_at", "retired_at", "intact")
     list_display_links = ("public_id", "text")
     list_filter = ("kind", ("retired_at", admin.EmptyFieldListFilter), "declared_at")
@@ -108,12 +106,13 @@ class DeclarationAdmin(NumberedAdmin):
         return {
             "steps": steps(declaration, revisions, {"retired_at": "retired", "erased_at": "erased"}),
             "damage": faults_of(declaration, revisions),
+            "uses": uses_of(declaration),
         }
 
 
 @admin.register(Observation, site=site)
 class ObservationAdmin(NumberedAdmin):
-    prefix = "obs"
+    search_ids = {"inf": ("cited_by__number",)}
     list_display = ("public_id", "behaviour", "scope", "source", "person", "observed_at", "intact")
     list_display_links = ("public_id", "behaviour")
     list_filter = ("observed_at",)
@@ -128,13 +127,17 @@ class ObservationAdmin(NumberedAdmin):
     def cited(self, observation: Observation) -> str:
         return links(observation.cited_by.order_by("number"))
 
-    def named(self, name: str) -> Q:
-        return super().named(name) | Q(key=name)
+    def named_by(self, term: str) -> Q:
+        return super().named_by(term) | called(term)
 
 
 @admin.register(Plan, site=site)
 class PlanAdmin(NumberedAdmin):
-    prefix = "plan"
+    search_ids = {
+        "plan": ("number",),
+        "rule": ("declarations__number",),
+        "inf": ("beliefs__number", "declarations__adopted_from__number"),
+    }
     list_display = ("public_id", "scope", "asker", "rule_count", "person", "created_at")
     list_filter = ("created_at",)
     list_select_related = ("person", "source")
@@ -166,7 +169,7 @@ class ModelReceiptAdmin(AuditAdmin):
     list_display = ("subject", "source", "person", "sent_at")
     list_filter = ("sent_at",)
     list_select_related = ("person", "source")
-    search_fields = ("=subject", "source__name")
+    search_fields = ("=subject", "ids", "source__name")
     fields = ("subject", "ids", "source", "person", "sent_at", "digest")
 
 

@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from personal.api import fields
 from personal.api.base import PageQuery
-from personal.models import Belief, Observation, Plan
+from personal.models import Belief, Observation, Plan, TypedSentence
 from personal.queries.beliefs import Assessment, affects
 from personal.queries.plans import InForce, scopes_meant
 from personal.rules import guard
@@ -49,6 +49,15 @@ class ObservationSerializer(serializers.Serializer):
     observed_at = fields.Time(required=True)
 
 
+class NewTyped(fields.Strict):
+    scope = fields.Scope(help_text="Defaults to the source's.")
+    text = fields.Text(TypedSentence.MAX_TEXT, required=True, help_text="What the person typed to an agent.")
+
+
+class TypedSerializer(serializers.Serializer):
+    sentences = serializers.IntegerField(help_text="How many can now be quoted.")
+
+
 class Kind(fields.Choice):
     def to_internal_value(self, data: Any) -> str:
         try:
@@ -62,6 +71,7 @@ class NewProposal(fields.Strict):
     kind = Kind(Belief.Kind.values, required=True)
     proposition = fields.Text(Belief.MAX_PROPOSITION, required=True)
     evidence = fields.List(fields.Text(210, required=True), Belief.MAX_CITED, help_text="Observation ids.")
+    quote = fields.Text(Belief.MAX_QUOTE, help_text="Whole sentences that the person lately typed.")
     basis = fields.Text(Belief.MAX_BASIS, help_text="The proposer's own account, which nobody observed.")
     supported_scope = fields.Scope(help_text="Defaults to the reach of the evidence.")
     applied_scope = fields.Scope(help_text="Defaults to the supported scope.")

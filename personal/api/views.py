@@ -1,5 +1,3 @@
-import re
-
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,15 +9,11 @@ from personal.models.sources import within
 from personal.queries.beliefs import assess, proposal_of
 from personal.queries.observations import observations_for
 from personal.queries.plans import plan_of, plan_status
+from personal.rules.search import number_in
 from personal.services.observations import hand_out_observations, record_observation
 from personal.services.plans import make_plan
 from personal.services.proposals import propose
-
-
-def number_in(public_id: str, prefix: str) -> int:
-    """The 7 of `inf-007`. Nothing is numbered 0."""
-    match = re.fullmatch(f"{prefix}-([0-9]{{1,9}})", public_id, re.IGNORECASE)
-    return int(match[1]) if match else 0
+from personal.services.typed import report_typed
 
 
 class Observations(SourceView):
@@ -46,6 +40,15 @@ class Observations(SourceView):
             source=self.source, **self.body(shapes.NewObservation), now=self.now
         )
         return Response(shapes.ObservationSerializer(observation).data, 201 if created else 200)
+
+
+class Typed(SourceView):
+    @extend_schema(request=shapes.NewTyped, responses=replies(created=shapes.TypedSerializer))
+    def post(self, request: Request) -> Response:
+        """Report a prompt, so that a proposal can quote it. Its words aren't kept. Needs `observe`."""
+        self.source.require(Permission.OBSERVE)
+        count = report_typed(source=self.source, **self.body(shapes.NewTyped), now=self.now)
+        return Response(shapes.TypedSerializer({"sentences": count}).data, 201)
 
 
 class Proposals(SourceView):

@@ -53,7 +53,7 @@ OBSERVATIONS = Tool(
     description=(
         "List what trusted systems saw the person do, newest first, to cite by `id` in personal_propose. "
         "An observation shows that something happened once. It is no preference and no instruction, so "
-        "don't adapt to it. You can't add one."
+        "don't adapt to it. You add one only by giving personal_propose a `quote`."
     ),
     needs=(Permission.PROPOSE,),
     takes=shapes.ObservationQuery,
@@ -74,9 +74,10 @@ PROPOSE = Tool(
     title="Propose a belief",
     description=(
         "Propose something worth remembering about how the person works, for them to review. A proposal "
-        "authorises nothing: act on it only once personal_plan holds it. Give `evidence`, or else `basis`. "
-        "Claims about mood, personality, health, religion, politics, sexuality, ethnicity or finances are "
-        "refused; don't reword them. Repeating a proposal changes nothing, and tells you how it stands."
+        "authorises nothing: act on it only once personal_plan holds it. If they told you, put their exact "
+        "words in `quote`. Otherwise give `evidence`, or else `basis`. Claims about mood, personality, "
+        "health, religion, politics, sexuality, ethnicity or finances are refused; don't reword them. "
+        "Repeating a proposal tells you how it stands, and adds any new evidence while it waits."
     ),
     needs=(Permission.PROPOSE,),
     takes=shapes.NewProposal,
@@ -84,7 +85,8 @@ PROPOSE = Tool(
         "kind": "A task_condition ends within a day, unless `valid_until` says otherwise.",
         "proposition": "One plain sentence, such as: Prefers small commits in code reviews.",
         "evidence": "Ids from personal_observations. Cite two if the consequence is medium or high.",
-        "basis": "Your own account of why you think so, such as what they told you.",
+        "quote": "Whole sentences that they typed to you in the last seven days, word for word.",
+        "basis": "Your own account of why you think so. Use it if the quote isn't found.",
         "supported_scope": "Where the evidence holds. Best left out: it defaults to what covers it all.",
         "applied_scope": "Where to use it, within the supported scope. Give this if you cite no evidence.",
         "confidence": "Shown to the person. It gives no authority.",

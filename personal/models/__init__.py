@@ -8,6 +8,7 @@ from personal.models.plans import Plan
 from personal.models.receipts import ModelReceipt
 from personal.models.sign_in_codes import SignInCode
 from personal.models.sources import Permission, Source
+from personal.models.typed import TypedSentence
 
 __all__ = [
     "Belief",
@@ -24,4 +25,5 @@ __all__ = [
     "SettledPair",
     "SignInCode",
     "Source",
+    "TypedSentence",
 ]

@@ -52,6 +52,7 @@ class Belief(Revised, ErasableText, FlaggedWhenEdited):
 
     MAX_PROPOSITION = statements.MAX_TEXT
     MAX_BASIS = 2000
+    MAX_QUOTE = 1000
     MAX_CITED = 50
     UNBLOCKED = "unblocked"
 
@@ -193,6 +194,8 @@ class Block(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="blocks")
     belief = models.ForeignKey(Belief, models.CASCADE, related_name="blocks")
     fingerprint = models.CharField(max_length=64, editable=False)
+    # Its fingerprint is of the form that leaves out signs such as < and >, and its words are gone.
+    ignores_signs = models.BooleanField(default=False, editable=False)
     scope = models.CharField(max_length=scopes.MAX_LENGTH)
     created_at = models.DateTimeField()
 

@@ -5,11 +5,11 @@ from functools import cached_property
 
 from django.db.models import Prefetch, Q, QuerySet
 
-from personal.models import Belief, Block, Observation, Permission, Person, Plan, Source
+from personal.models import Belief, Observation, Permission, Person, Plan, Source
 from personal.models.sources import within
+from personal.queries.blocks import BLOCKED, Blocks
 from personal.queries.sources import told_about
 from personal.rules.refusal import Conflict, NotFound, Refusal
-from personal.rules.scopes import covering
 
 Standing = Belief.Standing
 
@@ -70,6 +70,9 @@ class Assessment:
     authorised: bool
     narrowing_mends: bool
     told: list[Source]
+    # Whether its words are blocked where it applies, and where narrowing would apply it.
+    blocked: bool = False
+    blocked_if_narrowed: bool = False
 
     @property
     def valid(self) -> bool:
@@ -102,14 +105,14 @@ class Assessment:
         if belief.erased_at:
             return set() if belief.text_matches_digest() else {"erase"}
         if not belief.is_open:
-            return {"erase"} if _is_blocked(belief) else {"erase", "block"}
+            return {"erase"} if self.blocked else {"erase", "block"}
         acts = {"erase", "block", "reject" if belief.standing == Standing.PROPOSED else "revoke"}
         # A new revision would give a damaged record a valid checksum, so it can only be refused.
         if belief.intact:
             acts.add("adopt")
-            if not self.authorised:
+            if not self.authorised and not self.blocked:
                 acts.add("approve")
-            if belief.claim.expanded:
+            if belief.claim.expanded and not self.blocked_if_narrowed:
                 acts.add("narrow")
         return acts
 
@@ -118,11 +121,6 @@ class Assessment:
         """The act that would put it into effect; nothing if it is in force, or if none would."""
         act = "approve" if self.valid else "narrow" if self.narrowing_mends else "adopt"
         return act if act in self.acts else ""
-
-
-def _is_blocked(belief: Belief) -> bool:
-    blocks = Block.objects.filter(person=belief.person_id, fingerprint=belief.fingerprint)
-    return blocks.filter(scope__in=covering(belief.applied_scope)).exists()
 
 
 @dataclass(frozen=True)
@@ -139,13 +137,20 @@ def reliance_on(belief: Belief) -> Reliance:
     return Reliance(plans.count(), sorted(name or "the radar" for name in names))
 
 
-def assess(belief: Belief, now: datetime, planners: list[Source] | None = None) -> Assessment:
-    narrowing_mends = belief.claim.expanded and not belief.faults(now, narrowed=True)
+def assess(
+    belief: Belief, now: datetime, planners: list[Source] | None = None, blocks: Blocks | None = None
+) -> Assessment:
+    """Give `blocks` when assessing many, so that they are read once."""
+    blocks = blocks or Blocks(belief.person_id)
+    blocked, blocked_if_narrowed = blocks.cover(belief), blocks.cover(belief, belief.supported_scope)
+    narrowing_mends = belief.claim.expanded and not (blocked_if_narrowed or belief.faults(now, narrowed=True))
     scope = belief.supported_scope if narrowing_mends else belief.applied_scope
     return Assessment(
         belief=belief,
-        faults=belief.faults(now),
+        faults=belief.faults(now) + ([BLOCKED] if blocked and belief.is_open else []),
         authorised=belief.authorised(now),
         narrowing_mends=narrowing_mends,
         told=told_about(scope, planners or []),
+        blocked=blocked,
+        blocked_if_narrowed=blocked_if_narrowed,
     )

@@ -20,6 +20,7 @@ from personal.models import (
     Plan,
     SettledPair,
     Source,
+    TypedSentence,
 )
 from personal.models.integrity import Revised
 from personal.queries.ownership import rows_of
@@ -90,7 +91,8 @@ SECTIONS = (
     ),
     revisions("belief_revisions", Belief),
     Section("citations", Belief.evidence.through, "belief_id observation_id"),
-    Section("blocks", Block, "id belief_id scope created_at"),
+    Section("blocks", Block, "id belief_id scope ignores_signs created_at"),
+    Section("typed_sentences", TypedSentence, "id source_id scope typed_at"),
     Section("settled_pairs", SettledPair, "id first second settled_at"),
     Section("plans", Plan, "id number source_id scope rule_ids digest created_at"),
     Section("model_receipts", ModelReceipt, "id source_id subject ids digest sent_at"),

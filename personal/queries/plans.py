@@ -7,6 +7,7 @@ from django.db.models import Prefetch, Q
 
 from personal.models import Belief, Declaration, Permission, Person, Plan, Source
 from personal.models.sources import within
+from personal.queries.blocks import Blocks
 from personal.queries.sources import scopes_with_rules
 from personal.rules import precedence
 from personal.rules.refusal import NotFound
@@ -59,15 +60,18 @@ def first_numbers(rules: Sequence[Declaration]) -> dict[str, int]:
 def in_force(person: Person, scope: str, now: datetime) -> InForce:
     scopes = covering(scope)
     declarations = Declaration.objects.filter(person=person, scope__in=scopes, retired_at=None)
-    beliefs = Belief.objects.filter(
-        person=person, standing=Belief.Standing.APPROVED, applied_scope__in=scopes
-    )
+    beliefs = person.beliefs.filter(standing=Belief.Standing.APPROVED, applied_scope__in=scopes)
     # Filling `cited` directly saves making a query set for each belief.
     beliefs = beliefs.prefetch_related(Prefetch("evidence", to_attr="cited"))  # type: ignore[no-redef]
+    effective = [belief for belief in beliefs if belief.in_force(now)]
+    if effective:
+        # A belief that applies more widely than a block holds everywhere but under that block.
+        blocks = Blocks(person.pk)
+        effective = [belief for belief in effective if not blocks.cover(belief, scope)]
     return InForce(
         scope=scope,
         declarations=[declaration for declaration in declarations if declaration.in_force(now)],
-        beliefs=[belief for belief in beliefs if belief.in_force(now)],
+        beliefs=effective,
     )
 
 

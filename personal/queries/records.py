@@ -12,9 +12,12 @@ from django.db.models import Count, F, Q, QuerySet, Value
 from personal.models import Belief, Declaration, Person, Plan
 from personal.models.beliefs import DAMAGED
 from personal.queries.beliefs import approved, beliefs_of
+from personal.queries.blocks import BLOCKED, Blocks
 from personal.queries.plans import InForce
+from personal.queries.same_words import versions_and_twins
 from personal.rules.refusal import NotFound
 from personal.rules.scopes import covering
+from personal.rules.search import number_in, split_terms
 
 Record = Declaration | Belief
 
@@ -41,12 +44,18 @@ class Records:
         return load(self.person, [(row["is_belief"], row["number"]) for row in keys])
 
     def matching(self, search: str) -> "Records":
-        """Those with each of these words in their text or scope."""
-        rules, beliefs = self.declarations, self.beliefs
-        # SQLite's `icontains` knows the case of ASCII letters only.
-        for word in map(re.escape, search.split()):
-            rules = rules.filter(Q(text__iregex=word) | Q(scope__iregex=word))
-            beliefs = beliefs.filter(Q(proposition__iregex=word) | Q(applied_scope__iregex=word))
+        """Those with each term in their text, scope or id. An id finds its record however that stands."""
+        rules, beliefs, terms = self.declarations, self.beliefs, split_terms(search)
+        if any(number_in(term, "(?:rule|inf)") for term in terms):
+            rules, beliefs = self.person.declarations.all(), self.person.beliefs.all()
+        for term in terms:
+            # SQLite's `icontains` knows the case of ASCII letters only.
+            word, rule, belief = re.escape(term), number_in(term, "rule"), number_in(term, "inf")
+            named = Q(number=rule) | Q(adopted_from__number=belief)
+            rules = rules.filter(named | Q(text__iregex=word) | Q(scope__iregex=word))
+            beliefs = beliefs.filter(
+                Q(number=belief) | Q(proposition__iregex=word) | Q(applied_scope__iregex=word)
+            )
         return replace(self, declarations=rules, beliefs=beliefs)
 
 
@@ -143,31 +152,25 @@ class Entry:
         return sum(count for _, count in self.uses)
 
 
-def entries(records: Sequence[Record], now: datetime) -> list[Entry]:
+def entries(records: Sequence[Record], now: datetime, scope: str = "") -> list[Entry]:
+    """Give `scope` to say why they are left out of the plan for that one."""
+    if not records:
+        return []
+    blocks = Blocks(records[0].person_id)
+
+    def left_out(record: Record) -> str:
+        blocked = isinstance(record, Belief) and blocks.cover(record, scope)
+        return why_left_out(record, now) or (BLOCKED if blocked else "")
+
     uses: dict[tuple[type, int], list[tuple[str, int]]] = defaultdict(list)
     for model, relation in ((Declaration, "declarations"), (Belief, "beliefs")):
         ids = [record.pk for record in records if isinstance(record, model)]
         plans = Plan.objects.filter(**{f"{relation}__in": ids}).order_by("source__name")
         for pk, asker, count in plans.values_list(relation, "source__name").annotate(Count("pk")):
             uses[model, pk].append((asker or "the radar", count))
-    return [Entry(record, why_left_out(record, now), uses[type(record), record.pk]) for record in records]
+    return [Entry(record, left_out(record), uses[type(record), record.pk]) for record in records]
 
 
 def same_words_as(record: Record, limit: int = 20) -> list[Record]:
     """The other records that erasing this one would leave holding its words, or a version of them."""
-    person, words = record.person, record.line.text
-    if not words:
-        return []
-    rules, beliefs = Q(text=words), Q(proposition=words)
-    if isinstance(record, Belief):
-        rules |= Q(adopted_from=record)
-        beliefs |= Q(fingerprint=record.fingerprint)
-    else:
-        rules |= Q(replaces=record) | Q(pk=record.replaces_id)
-        beliefs |= Q(pk=record.adopted_from_id)
-    holding = Records(
-        person,
-        person.declarations.filter(rules, erased_at=None),
-        person.beliefs.filter(beliefs, erased_at=None),
-    )
-    return [other for other in holding[: limit + 1] if other != record]
+    return versions_and_twins(record)[:limit]

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from personal.models import Belief, Block, Declaration, Person, Source
+from personal.models import Belief, Declaration, Person, Source
 from personal.models.beliefs import DAMAGED
 from personal.queries.beliefs import Assessment, assess
+from personal.queries.blocks import Blocks
 from personal.queries.numbers import next_number
 from personal.queries.records import Record, Records, granted
 from personal.queries.similar import closest
 from personal.queries.sources import planners, told_about
-from personal.rules.scopes import EVERYTHING, covering, covers, overlap, reach
+from personal.rules.scopes import EVERYTHING, covers, overlap, reach
 from personal.rules.statements import Statement
 
 SIMILAR_LISTED = 3
@@ -77,6 +78,8 @@ class Card:
         if belief.claim.expanded:
             asked = "everywhere" if belief.applied_scope == EVERYTHING else f"in {belief.applied_scope}"
             found.append(f"It asks to apply {asked}, but its evidence is only from {belief.supported_scope}.")
+        if self.it.blocked or (belief.claim.expanded and self.it.blocked_if_narrowed):
+            found.append("You blocked these words there.")
         if belief.cited and not counting:
             found.append("None of its evidence counts any more.")
         if len(counting) == 1 and belief.consequence != Belief.Consequence.LOW:
@@ -94,9 +97,10 @@ def cards(person: Person, beliefs: Sequence[Belief], now: datetime) -> list[Card
     if not beliefs:
         return []
     askers, number = planners(person), next_number(Declaration, person)
+    blocks = Blocks(person.pk)
     return [
         Card(
-            it=assess(belief, now, askers),
+            it=assess(belief, now, askers, blocks),
             as_rule=_offer(belief.as_statement(now), number, askers),
             similar=similar,
             ended_at=_last_end_passed(belief, now),
@@ -122,9 +126,7 @@ def why_no_undo(belief: Belief, now: datetime) -> str:
     if not belief.intact:
         return DAMAGED
     person, scope = belief.person_id, belief.applied_scope
-    if Block.objects.filter(
-        person=person, fingerprint=belief.fingerprint, scope__in=covering(scope)
-    ).exists():
+    if Blocks(person).cover(belief):
         return f"You have blocked the words of {belief}."
     twins = Belief.objects.filter(person=person, fingerprint=belief.fingerprint, applied_scope=scope)
     for twin in twins.exclude(pk=belief.pk):

@@ -32,12 +32,18 @@ def evidence_id(evidence: str) -> str:
 
 # Full stops and signs inside or before a number, and the marks of C++ and C#, change what is said.
 _WORD = re.compile(r"(?:(?<!\w)-(?=\d))?(?:[^\W_]|(?<=\d)\.(?=\d))+[+#]*|[^\x00-\x7f]")
+# So do comparisons, arithmetic and units: "< 400 lines" isn't "> 400 lines".
+_WORD_OR_SIGN = re.compile(rf"{_WORD.pattern}|!=|[<=>+^|~$%]")
 
 
 def words_of(text: str) -> list[str]:
     """What a sentence says, whatever its case, spacing or punctuation."""
+    return _find(_WORD, text)
+
+
+def _find(pattern: re.Pattern[str], text: str) -> list[str]:
     folded = re.sub("['’\xad]", "", unicodedata.normalize("NFKC", text).casefold())
-    return [word for word in _WORD.findall(folded) if word[0] == "-" or _carries_meaning(word[0])]
+    return [word for word in pattern.findall(folded) if word[0].isascii() or _carries_meaning(word[0])]
 
 
 def _carries_meaning(character: str) -> bool:
@@ -45,5 +51,10 @@ def _carries_meaning(character: str) -> bool:
 
 
 def fingerprint(text: str, salt: str) -> str:
-    """Equal for the same words, without holding them."""
+    """Equal for the same words and signs, without holding them."""
+    return digest([salt, _find(_WORD_OR_SIGN, text)])
+
+
+def fingerprint_without_signs(text: str, salt: str) -> str:
+    """The form that 0.1.0 stored. It is all that is left of a block whose words were erased by then."""
     return digest([salt, words_of(text)])

@@ -14,6 +14,7 @@ _CAUSES = {
     "NOT_FOUND": "It asked for something that isn't there",
     "KEY_REUSED": "It used the key of an earlier request for different content",
     "UNSUPPORTED": "It asked for something that Tactful doesn't offer",
+    "QUOTE_NOT_FOUND": "It quoted words that you aren't known to have typed",
     "BLOCKED": "It proposed something that you blocked or turned down",
 }
 _FIELD_PATH = re.compile(r"[a-z_0-9.\[\]]{1,60}")

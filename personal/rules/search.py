@@ -27,7 +27,17 @@ def searchable(*texts: str) -> str:
 
 def search_terms(typed: str) -> list[str]:
     """Each word and "quoted phrase", folded. Punctuation around one is dropped, unless that is all of it."""
-    folded = fold(typed)
-    terms = [(phrase or word).strip() for phrase, word in _TERM.findall(folded)]
+    return split_terms(fold(typed))
+
+
+def split_terms(typed: str) -> list[str]:
+    """The same terms as they were typed, for text that isn't stored folded."""
+    terms = [(phrase or word).strip() for phrase, word in _TERM.findall(typed)]
     found = dict.fromkeys(term.strip(_AROUND_A_TERM) or term for term in terms if term)
-    return list(found) or folded.split()
+    return list(found) or typed.split()
+
+
+def number_in(term: str, prefix: str) -> int:
+    """The 7 of `inf-007`, or 0 if the term is no such id. Nothing is numbered 0."""
+    match = re.fullmatch(f"{prefix}-([0-9]{{1,9}})", term, re.IGNORECASE)
+    return int(match[1]) if match else 0

@@ -39,7 +39,7 @@ def record_observation(
         key=key,
         observed_at=observed_at or now,
     )
-    return _record_once(observation)
+    return record_once(observation)
 
 
 @transaction.atomic
@@ -49,10 +49,11 @@ def record_own_observation(
     """Something that Tactful's own pages saw."""
     lock(person)
     seen = Observation(person=person, scope=scope, behaviour=behaviour, evidence=evidence, observed_at=now)
-    return _record_once(seen)[0]
+    return record_once(seen)[0]
 
 
-def _record_once(new: Observation) -> tuple[Observation, bool]:
+def record_once(new: Observation) -> tuple[Observation, bool]:
+    """The caller holds the lock."""
     recorded = new.person.observations
     new.evidence_id = checksums.evidence_id(new.evidence)
     if new.key and (keyed := recorded.exclude(key="").filter(key=new.key).first()):

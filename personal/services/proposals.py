@@ -11,13 +11,15 @@ from personal.models.beliefs import citation_digest
 from personal.queries.beliefs import waiting_from
 from personal.queries.numbers import next_number
 from personal.queries.observations import observations_by_id
-from personal.queries.precedents import Precedents
+from personal.queries.precedents import Precedents, uncited
+from personal.queries.typed import quotations
 from personal.rules import guard
 from personal.rules.checksums import fingerprint, words_of
 from personal.rules.precedence import one_line
 from personal.rules.refusal import Refusal
 from personal.rules.scopes import covers, reach
 from personal.services.locks import lock_and_authorize
+from personal.services.observations import record_once
 from personal.services.revisions import write_revisions
 
 MAX_WAITING = 200
@@ -31,6 +33,7 @@ class Proposal:
     confidence: str
     consequence: str
     evidence: Sequence[str] = ()
+    quote: str = ""
     basis: str = ""
     supported_scope: str | None = None
     applied_scope: str | None = None
@@ -40,11 +43,12 @@ class Proposal:
 
 @transaction.atomic
 def propose(*, source: Source, proposal: Proposal, now: datetime) -> tuple[Belief, bool]:
-    """The belief, and whether it is new. A repeat changes nothing and returns the earlier one."""
+    """The belief, and whether it is new. A repeat gives the earlier one, with any new evidence."""
     lock_and_authorize(source, Permission.PROPOSE)
     check_words(proposal.proposition)
     guard.check_hidden_text(proposal.basis, "basis")
     evidence = _cited(source, proposal)
+    evidence += [each for each in _quoted(source, proposal, now) if each not in evidence]
     supported = _supported_scope(source, proposal, evidence)
     belief = Belief(
         person=source.person,
@@ -61,6 +65,8 @@ def propose(*, source: Source, proposal: Proposal, now: datetime) -> tuple[Belie
         valid_until=_end(proposal, now),
     )
     if earlier := Precedents(source.person, [belief.fingerprint], now).find_repeat(belief, evidence):
+        if earlier.standing == Belief.Standing.PROPOSED:
+            _add_evidence(earlier, evidence, supported, source, now)
         return earlier, False
     if len(waiting_from(source.pk)) >= MAX_WAITING:
         detail = f"{MAX_WAITING} proposals from this source already wait. Let the person review those first."
@@ -69,11 +75,26 @@ def propose(*, source: Source, proposal: Proposal, now: datetime) -> tuple[Belie
     belief.number = next_number(Belief, source.person)
     belief.proposed_at = now
     belief.digest = belief.compute_digest()
-    belief.citation_digest = citation_digest(evidence)
-    write_revisions([belief], trigger="proposed", by=source, now=now)
-    belief.evidence.add(*evidence)
-    belief.cited = evidence
+    _cite(belief, evidence, "proposed", source, now)
     return belief, True
+
+
+def _add_evidence(
+    waiting: Belief, evidence: Sequence[Observation], supported: str, source: Source, now: datetime
+) -> None:
+    """As a revision, so that a page which showed less evidence can no longer approve it."""
+    new = uncited(evidence, [waiting])
+    if new and len(waiting.cited) + len(new) <= Belief.MAX_CITED:
+        waiting.supported_scope = reach(filter(None, [waiting.supported_scope, supported])) or ""
+        _cite(waiting, [*waiting.cited, *new], "evidence added", source, now)
+
+
+def _cite(belief: Belief, evidence: Sequence[Observation], trigger: str, by: Source, now: datetime) -> None:
+    """A quotation's words are stored only here, once nothing can refuse the proposal."""
+    belief.cited = list(dict.fromkeys(each if each.pk else record_once(each)[0] for each in evidence))
+    belief.citation_digest = citation_digest(belief.cited)
+    write_revisions([belief], trigger=trigger, by=by, now=now)
+    belief.evidence.add(*belief.cited)
 
 
 def check_words(proposition: str, *, is_imported: bool = False) -> None:
@@ -88,14 +109,24 @@ def check_words(proposition: str, *, is_imported: bool = False) -> None:
 
 def _cited(source: Source, proposal: Proposal) -> list[Observation]:
     ids = list(dict.fromkeys(each.strip().lower() for each in proposal.evidence))
-    if not ids and not proposal.basis.strip():
-        detail = "Cite observation ids in evidence, or give your own account in basis."
+    if not ids and not proposal.quote.strip() and not proposal.basis.strip():
+        detail = "Give their words in quote, observation ids in evidence, or your own account in basis."
         raise Refusal("UNKNOWN_EVIDENCE", detail, "evidence")
     found = observations_by_id(source, ids)
     if unknown := [each for each in ids if each not in found]:
         detail = f"{unknown[0]} isn't an observation in this source's scope. List observations for their ids."
         raise Refusal("UNKNOWN_EVIDENCE", detail, "evidence")
     return [found[each] for each in ids]
+
+
+def _quoted(source: Source, proposal: Proposal, now: datetime) -> list[Observation]:
+    if not proposal.quote.strip():
+        return []
+    try:
+        guard.check_wording(proposal.quote)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, refusal.detail, "quote") from None
+    return quotations(source, proposal.quote, proposal.applied_scope or source.scope, now)
 
 
 def _supported_scope(source: Source, proposal: Proposal, evidence: Sequence[Observation]) -> str:

@@ -54,7 +54,7 @@ def plan_preview(request: PersonRequest) -> HttpResponse:
         "text": plan.text_with_hint(scopes_meant(request.user, EVERYTHING, plan)),
         "told": [source for source in planners(request.user) if covers(source.scope, plan.scope)],
         "page": page,
-        "entries": records.entries(list(page), now),
+        "entries": records.entries(list(page), now, plan.scope),
     }
     return render(request, "personal/plan.html", context)
 

@@ -12,37 +12,37 @@ from django.views.decorators.http import require_POST, require_safe
 
 from personal.forms import ActForm, ApproveForm, BesideForm, EraseForm, UndoForm
 from personal.models import Belief
-from personal.queries.beliefs import Reliance, affects, beliefs_of, reliance_on
+from personal.queries.beliefs import Reliance, beliefs_of, reliance_on
+from personal.queries.blocks import BLOCKED
 from personal.queries.integrity import faults_of
-from personal.queries.records import Record, record_called, same_words_as, why_left_out
+from personal.queries.records import Record, record_called, why_left_out
 from personal.queries.review import cards, why_no_undo
+from personal.queries.same_words import erasable_with, still_holding
+from personal.queries.uses import uses_of
 from personal.services import authority
 from personal.services.blocks import block_belief
-from personal.services.erasure import erase_belief
+from personal.services.erasure import erase_together
 from personal.services.tidying import accept_belief
 from personal.views.base import PersonRequest, back, cleaned, what_remains
-
-PLANS_LISTED = 20
 
 
 @require_safe
 def belief_page(request: PersonRequest, number: int) -> HttpResponse:
     belief = get_object_or_404(beliefs_of(request.user), number=number)
     [card] = cards(request.user, [belief], timezone.now())
-    revisions, plans, typed = belief.revisions(), affects(belief), ApproveForm(request.GET)
+    revisions, typed = belief.revisions(), ApproveForm(request.GET)
     context = {
         "card": card,
         "it": card.it,
         "belief": belief,
-        "left_out": why_left_out(belief, timezone.now()),
+        "left_out": why_left_out(belief, timezone.now()) or (BLOCKED if card.it.blocked else ""),
         "undo": _undo_for(belief),
         "line_until": card.it.line_until(typed.cleaned_data["until"] if typed.is_valid() else None),
         "rule": belief.rules.order_by("number").last(),
-        "same_words": same_words_as(belief),
+        "same_words": erasable_with(belief),
         "revisions": revisions,
         "damage": faults_of(belief, revisions),
-        "plans": plans[:PLANS_LISTED],
-        "plan_count": plans.count(),
+        "uses": uses_of(belief),
     }
     return render(request, "personal/belief.html", context)
 
@@ -120,15 +120,18 @@ def revoke(request: PersonRequest, belief: Belief) -> str:
 def block(request: PersonRequest, belief: Belief) -> str:
     block_belief(belief=belief, by=request.user, **cleaned(ActForm(request.POST)), now=timezone.now())
     said = f"Blocked {belief}. The same words are refused from now on, though a paraphrase would reach you."
+    if others := still_holding(belief, timezone.now()):
+        said += f" They are still in {get_text_list([str(each) for each in others], 'and')}."
+        said += " The block keeps beliefs out of plans here, but a rule stands until you retire it."
     return f"{said} {_not_undone(reliance_on(belief))}".strip()
 
 
 @act
 def erase(request: PersonRequest, belief: Belief) -> str:
     form, now = cleaned(EraseForm(request.POST)), timezone.now()
-    others = same_words_as(belief)
-    erase_belief(belief=belief, by=request.user, seen=form["seen"], block=form["block"], now=now)
-    return f"{'Blocked and erased' if form['block'] else 'Erased'} {belief}. {what_remains(others)}"
+    form["also"] = form["also"].split()
+    erased, left = erase_together(record=belief, by=request.user, **form, now=now)
+    return f"{'Blocked and erased' if form['block'] else 'Erased'} {', '.join(erased)}. {what_remains(left)}"
 
 
 def _not_undone(used: Reliance) -> str:

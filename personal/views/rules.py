@@ -8,18 +8,20 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from personal.forms import ActForm, RuleForm, showing_refusals
+from personal.forms import ActForm, EraseForm, RuleForm, showing_refusals
 from personal.models import Declaration
 from personal.queries.beliefs import beliefs_of
 from personal.queries.integrity import faults_of
-from personal.queries.records import entries, same_words_as
+from personal.queries.records import entries
 from personal.queries.review import offers
+from personal.queries.same_words import erasable_with
 from personal.queries.sources import planners, told_about
+from personal.queries.uses import uses_of
 from personal.rules.scopes import EVERYTHING
 from personal.rules.statements import Statement
 from personal.services.adoption import adopt_belief
 from personal.services.declarations import declare, edit_declaration, retire_declaration
-from personal.services.erasure import erase_declaration
+from personal.services.erasure import erase_together
 from personal.views.base import PersonRequest, back, cleaned, posted, what_remains
 
 
@@ -58,7 +60,8 @@ def rule_page(request: PersonRequest, number: int) -> HttpResponse:
         "entry": entries([rule], now)[0],
         "told": told_about(rule.scope, planners(request.user)),
         "successor": rule.successors.first(),
-        "same_words": same_words_as(rule),
+        "same_words": erasable_with(rule),
+        "uses": uses_of(rule),
         "revisions": revisions,
         "damage": faults_of(rule, revisions),
     }
@@ -93,9 +96,9 @@ def retire(request: PersonRequest, number: int) -> HttpResponse:
 @require_POST
 def erase(request: PersonRequest, number: int) -> HttpResponse:
     rule = _acted_on(request, number)
-    others = same_words_as(rule)
-    erase_declaration(declaration=rule, by=request.user, now=timezone.now())
-    messages.success(request, f"Erased {rule}. {what_remains(others)}")
+    also = cleaned(EraseForm(request.POST))["also"].split()
+    erased, left = erase_together(record=rule, by=request.user, also=also, now=timezone.now())
+    messages.success(request, f"Erased {', '.join(erased)}. {what_remains(left)}")
     return back(request, rule)
 
 

@@ -7,12 +7,14 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from personal.admin.base import AuditAdmin, site, steps
-from personal.models import Person
+from personal.models import Declaration, Person
 from personal.queries.integrity import faults_of
+from personal.rules.search import number_in
 from radar.models import Decision
 from radar.models.decisions import in_short
 from radar.queries.clock import people_to_catch_up
 from radar.queries.items import feedback_on, model_receipts_of
+from radar.rules.timing import Mode
 from radar.services.events import advance
 
 RECEIPTS_LISTED = 50
@@ -25,6 +27,14 @@ COMPARED = {
     "watch_revision": "version of the watch",
     "policy_version": "policy version",
 }
+
+
+def _boundaries(decision: Decision, revisions: list[Any]) -> QuerySet[Declaration]:
+    """Each boundary that has ever held the item back."""
+    refs = [each["ref"] for row in revisions for each in row.reasons if each["dimension"] == "boundary"]
+    return decision.person.declarations.filter(number__in=[number_in(ref, "rule") for ref in refs]).order_by(
+        "number"
+    )
 
 
 @admin.register(Decision, site=site)
@@ -42,7 +52,12 @@ class DecisionAdmin(AuditAdmin):
         "item__scope",
         "item__source__name",
     )
-    search_help_text = "By an item's id, key, words, scope or source."
+    search_ids = {
+        "plan": ("plan__number",),
+        "rule": ("plan__declarations__number",),
+        "inf": ("plan__beliefs__number",),
+    }
+    search_help_text = "By an item's id, key, words, scope or source, or the id of a rule in its plan."
     fields = ("checksum",)
     change_form_template = "admin/decision.html"
 
@@ -90,6 +105,8 @@ class DecisionAdmin(AuditAdmin):
             "released_by": [
                 row for row in revisions if due_at and row.status == "PENDING" and row.revised_at <= due_at
             ][-1:],
+            "boundaries": _boundaries(decision, revisions),
+            "digests": list(dict.fromkeys(row.deliver_after for row in revisions if row.mode == Mode.DIGEST)),
             "human_receipts": item.human_receipts.order_by("pk"),
             "model_receipts": model_receipts_of(item)[:RECEIPTS_LISTED],
             "nudges": item.nudges.order_by("pk"),

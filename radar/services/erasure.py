@@ -5,6 +5,7 @@ from django.db import transaction
 from personal.models import Person
 from personal.services.erasure import continue_from_last_revision
 from personal.services.scrubbing import scrub_after_commit
+from personal.services.typed import forget_typed
 from radar.models import Bridge, Decision, Item
 from radar.queries.items import item_of
 from radar.services.decisions import revise, save_marks
@@ -16,6 +17,7 @@ def erase_item(*, by: Person, public_id: str, now: datetime) -> Item:
     """Its words go, with those of its bridges and the reply. A pending one is withdrawn, even if damaged."""
     lock_and_catch_up(by, now)
     item = item_of(by, public_id)
+    forget_typed(person=by, text=item.marks.reply)
     item.erase_text(item.erased_at or now)
     item.save()
     item.bridges.filter(standing=Bridge.Standing.PROPOSED).delete()

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from personal.models import Person
 from personal.rules.refusal import Conflict, Refusal
 from personal.services.observations import record_own_observation
+from personal.services.typed import note_typed
 from radar.models import Decision, Feedback, Item, Marks, Tray
 from radar.models.items import IS_QUESTION
 from radar.models.marks import IN_THE_INBOX
@@ -83,6 +84,9 @@ def give_reply(*, by: Person, public_id: str, reply: str, chosen: bool = False, 
         raise Refusal("INVALID_FIELD", f"Your answer wasn't sent. {limit}", "reply")
     marks.reply, marks.replied_at, marks.done_at, marks.later_until = reply, now, now, None
     marks.reply_chosen = chosen and reply in item.choices
+    # A choice is in its sender's words, so pressing it gives nothing to quote.
+    if not chosen:
+        note_typed(person=by, scope=item.scope, text=reply, now=now)
     save_marks([item])
     return item
 

@@ -10,7 +10,6 @@ _ONLY_LISTED = {
     Decision.Muted.REOPENED.value: "you reopened it",
     Decision.Muted.UNRESOLVED.value: "nothing shows yet how it bears on the claim that you follow",
     Decision.Muted.SOURCE.value: "its source said that it needn't",
-    Decision.Muted.BOUNDARY.value: "a boundary of yours holds it back",
 }
 
 
@@ -21,6 +20,9 @@ def why_now(item: Item, situation: Situation) -> str:
         return state.words if state.called_off else "It was taken back before it reached you."
     if marks.came_back:
         return f"You put it off, and it came back at {when(marks.surfaced_at)} as you asked."
+    if decision.muted_by == Decision.Muted.BOUNDARY:
+        rule = next((each["ref"] for each in decision.reasons if each["dimension"] == "boundary"), "")
+        return f"It didn't ask for your attention, because your boundary {rule} holds it back."
     if decision.muted_by:
         cause = _ONLY_LISTED.get(decision.muted_by, "you chose that")
         return f"It didn't ask for your attention, because {cause}."
@@ -44,7 +46,7 @@ def _why_it_fell_due(item: Item) -> str:
     if decision.mode == Mode.DIGEST:
         return f"It wasn't pressing, so it waited for your digest at {when(decision.deliver_after)}."
     if decision.mode == Mode.QUEUE:
-        return "No break was in sight, so it came with your digest."
+        return f"No break was in sight, so it came with your digest at {when(marks.due_at)}."
     if at_once:
         return "You were free, and it wasn't one to leave for the next digest."
     if marks.held_by:

@@ -6,13 +6,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from personal.admin import site
-from personal.models import Belief, Declaration
+from personal.models import Belief, Declaration, ModelReceipt, Observation, Plan
 from personal.services.revisions import write_revisions
 from radar.models import Channel, Decision
 from radar.services.nudges import claim_nudge, record_nudge
 from tests.clients import Pages, queries_for
 from tests.factories import PersonFactory
-from tests.populated import populate
+from tests.populated import declare, populate
 
 MODELS = pytest.mark.parametrize("model", site._registry, ids=lambda model: model.__name__)
 
@@ -138,3 +138,58 @@ def test_the_admin_is_for_staff_and_has_no_sign_in_of_its_own(pages):
 
 def test_times_are_on_a_24_hour_clock(auditor):
     assert "15 Oct 2026, 15:42:00" in auditor.text("/admin/radar/humanreceipt/")
+
+
+def test_an_early_user_of_a_belief_is_named_however_busy_another_is(auditor, monitor, pages, monkeypatch):
+    monkeypatch.setattr("personal.admin.records.PLANS_LISTED", 1)
+    for _ in range(2):
+        monitor.plan("work")
+    for page in (
+        auditor.text(url(Belief, "change", Belief.objects.get().pk)),
+        pages.text("/beliefs/inf-001/"),
+    ):
+        assert "agent <small>1 plan" in page
+        assert "monitor <small>2 plans" in page
+
+
+def test_a_belief_that_waits_and_is_then_kept_as_a_rule(auditor, agent, pages):
+    agent.propose("Likes tabs.", basis="They said so.")
+    path = url(Belief, "change", Belief.objects.get(number=2).pk)
+    assert "It waits for review" in auditor.text(path)
+    assert "refused" not in auditor.text(path)
+    pages.act("/beliefs/inf-002/adopt/")
+    agent.plan()
+    assert "<strong>person:ada</strong>, at 15:42, as a rule of their own" in auditor.text(path)
+    assert "agent <small>1 plan" in auditor.text(path)
+
+
+def test_the_boundary_or_digest_that_held_an_item_is_named(auditor, agent, pages, person, time):
+    declare(person, "Not now.", kind="boundary", scope="home", ends_at=time.at("20:00"))
+    held = agent.submit(scope="home", acts_within="15m")
+    agent.submit("No hurry.")
+    digest, boundary = (
+        auditor.text(url(Decision, "change", each.pk)) for each in Decision.objects.order_by("-pk")[:2]
+    )
+    assert "rule-002</a> held it back: Not now." in boundary
+    assert "held for the digest at 17:00" in digest
+    assert "your boundary rule-002 holds it back" in pages.text(f"/items/{held['id']}/")
+
+
+@pytest.mark.parametrize("model", [Belief, Observation, Plan, ModelReceipt])
+def test_an_id_finds_the_records_that_involve_it(auditor, model):
+    def found(search):
+        return len(auditor.get(url(model, "changelist"), {"q": search}).context["cl"].result_list)
+
+    assert (found("inf-001"), found("INF-001,"), found("inf-002"), found("inf-001 nothing")) == (1, 1, 0, 0)
+
+
+def test_the_person_s_own_searches_find_ids(afternoon, pages):
+    assert "Prefers full derivations" in pages.text(reverse("about"), q="INF-001")
+    assert "Be brief" not in pages.text(reverse("about"), q="inf-001")
+    assert "Be brief" in pages.text(reverse("about"), q="rule-1")
+    assert "Opened a full derivation" in pages.text(reverse("observations"), q="obs-001")
+
+
+def test_there_is_no_password_form(auditor):
+    path = "/admin/password_change/"
+    assert auditor.get(path).status_code == auditor.post(path).status_code == 404

@@ -1,0 +1,34 @@
+"""Where one typed sentence ends, and the form in which a quotation is compared with it.
+
+A wrong cut could part a sentence from its "never", while a missed one only makes the agent quote more. So
+where there is doubt, as at a single line break, there is no cut.
+"""
+
+import re
+import unicodedata
+
+# Quoted and bracketed spans, abbreviations and ellipses are matched only so that no end is found in them.
+_PIECE = re.compile(
+    r"""
+    "[^"\n]{1,300}" | “[^“”\n]{1,300}” | `[^`\n]{1,300}` | \([^()\n]{1,300}\)
+    | \b(?:[^\W\d_]|etc|vs|cf|incl|excl|esp|approx|resp|mrs?|ms|dr|prof|st|inc|ltd|bzw|ggf)\.
+    | \.{2,}
+    | (?P<end>
+        (?<=\S)[.!?](?=\s) | [\u3002\uff01\uff1f\u0964\u061f]+
+        | (?<=[^\s:,;])[^\S\n]*\n[^\S\n]*\n
+    )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def sentences_of(text: str) -> list[str]:
+    ends = [piece.end() for piece in _PIECE.finditer(text) if piece["end"]]
+    cut = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
+    return [sentence for sentence in cut if comparable(sentence)]
+
+
+def comparable(sentence: str) -> str:
+    """Without case, spacing or a last full stop. Other marks stay, since a question isn't an order."""
+    folded = unicodedata.normalize("NFC", sentence.casefold()).replace("’", "'")
+    return " ".join(folded.split()).removesuffix(".")
