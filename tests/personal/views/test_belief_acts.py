@@ -189,7 +189,7 @@ def test_erasing_points_out_every_rule_that_was_made_from_it(pages, agent):
     do(pages, "adopt")
     write(pages, "Prefers very full derivations.", "/rules/rule-001/")
     assert 'name="also" value="rule-001 rule-002"' in pages.text(PAGE)
-    assert "and so may rule-002 and rule-001." in do(pages, "erase")
+    assert "and so may rule-001 and rule-002." in do(pages, "erase")
     assert agent.rules() == ["rule-002"]
 
 
