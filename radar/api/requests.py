@@ -19,6 +19,7 @@ from radar.rules.submissions import MAX_BATCH, BridgeSubmission, Submission
 from radar.rules.units import MAX_UNITS, Role, Unit
 
 MAX_FACTS = 100
+WEB_LINK = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 # In seconds. The usual wait is under the minute that some hosts allow a tool call.
 USUAL_WAIT, LONGEST_WAIT = 30, 300
 
@@ -92,7 +93,7 @@ class NewItem(fields.Strict):
     bridge = NewBridge(required=False)
 
     def build(self, values: dict[str, Any]) -> Submission:
-        if values.get("url") and not re.fullmatch(r"https?://[^\s/]\S*", values["url"], re.IGNORECASE):
+        if values.get("url") and not WEB_LINK.fullmatch(values["url"]):
             raise Refusal("INVALID_FIELD", "Give an http or https link, with no spaces.", "url")
         return Submission(**values)
 

@@ -1,12 +1,11 @@
 """The webhook that Alertmanager and Grafana send.
 
-Neither sends a group again after a 4xx, so no alert is refused: what is too long is cut, and what can't be
+Neither retries a group after a 4xx, so no alert is refused: what is too long is cut, and what can't be
 stored is replaced.
 """
 
-import re
 from dataclasses import dataclass
-from datetime import UTC
+from datetime import UTC, datetime
 from typing import Any
 
 from django.utils import timezone
@@ -20,11 +19,11 @@ from personal.rules.checksums import digest
 from personal.rules.precedence import one_line
 from personal.rules.refusal import Refusal, TooLarge, TooMany
 from personal.rules.times import read_time, write_time
-from radar.integrations.priorities import DEFAULT_PRIORITY, submission_of
+from radar.integrations.priorities import DEFAULT_PRIORITY, cut, storable, submission_of
 from radar.models import Item
-from radar.rules.alerts import Alert
+from radar.rules.alerts import Alert, key_of
 from radar.rules.submissions import MAX_BATCH
-from radar.services.alerts import take_alerts
+from radar.services.alerts import clear_notice, take_alerts
 
 PRIORITIES = {"critical": 5, "warning": 4}
 # More real alerts than fit in the largest request body.
@@ -48,12 +47,14 @@ class Alerts(SourceView):
             batch = group.alerts[start : start + MAX_BATCH]
             taken = take_alerts(source=self.source, alerts=batch, now=timezone.now())
             created += sum(each.created for each in taken)
+        if not group.truncated:
+            clear_notice(source=self.source, key=group.notice_key, now=timezone.now())
         return Response({"created": created, "known": len(group.alerts) - created, "skipped": group.skipped})
 
     put = post
 
     def refuse(self, refusal: Refusal, status: int) -> Response:
-        # Alertmanager tries again after a 5xx, but not after a 429.
+        # Alertmanager tries again after a 5xx, but not after a 429. Grafana retries neither.
         return super().refuse(refusal, 503 if isinstance(refusal, TooMany) else status)
 
 
@@ -62,6 +63,9 @@ class Group:
     alerts: tuple[Alert, ...]
     # Entries that are no JSON object, and so hold nothing to show.
     skipped: int
+    # Whether the sender left alerts out, and the key of the item that says so.
+    truncated: bool
+    notice_key: str
 
 
 def read_group(document: Any) -> Group:
@@ -72,34 +76,41 @@ def read_group(document: Any) -> Group:
     if len(entries) > MAX_ALERTS:
         raise TooLarge("TOO_LARGE", f"A group has at most {MAX_ALERTS:,} alerts.", "alerts")
     alerts = [_alert(entry) for entry in entries if isinstance(entry, dict)]
-    return Group((*alerts, *_left_out(document)), skipped=len(entries) - len(alerts))
+    notice_key = f"truncated-{digest([_text(document.get('groupKey'))])[:16]}"
+    notices = _left_out(document, notice_key)
+    return Group((*alerts, *notices), len(entries) - len(alerts), bool(notices), notice_key)
 
 
 def _alert(entry: dict[str, Any]) -> Alert:
     labels, annotations = _pairs(entry.get("labels")), _pairs(entry.get("annotations"))
-    fingerprint, started = _text(entry.get("fingerprint")), _start(entry.get("startsAt"))
+    fingerprint, started = _text(entry.get("fingerprint")), _time(entry.get("startsAt"))
     if not 0 < len(fingerprint) <= 64:
         fingerprint = digest([fingerprint, sorted(labels.items())])[:16]
     name = " on ".join(filter(None, [labels.get("alertname") or "An alert", labels.get("instance")]))
     headline = annotations.pop("summary", "") or name
     submission = submission_of(
         priority=PRIORITIES.get(labels.get("severity", "").lower(), DEFAULT_PRIORITY),
-        key=f"{fingerprint}@{started}" if started else fingerprint,
-        title=_cut(one_line(headline), Item.MAX_TITLE),
-        text=_cut(_item_text(entry, headline, labels, annotations, started), Item.MAX_TEXT),
+        key=key_of(fingerprint, started),
+        title=cut(one_line(headline), Item.MAX_TITLE),
+        text=cut(_item_text(entry, headline, labels, annotations, started), Item.MAX_TEXT),
         format="plain",
         url=_text(entry.get("generatorURL")),
     )
     # An unknown status counts as firing, since a false alarm costs less than a lost one.
-    return Alert(submission, resolved=_text(entry.get("status")).lower() == "resolved", dated=bool(started))
+    resolved = _text(entry.get("status")).lower() == "resolved"
+    return Alert(submission, resolved, dated=bool(started), ended=_time(entry.get("endsAt")))
 
 
 def _item_text(
-    entry: dict[str, Any], headline: str, labels: dict[str, str], annotations: dict[str, str], started: str
+    entry: dict[str, Any],
+    headline: str,
+    labels: dict[str, str],
+    annotations: dict[str, str],
+    started: datetime | None,
 ) -> str:
     description = annotations.pop("description", "")
     facts = {**labels, **{f"value of {name}": value for name, value in _pairs(entry.get("values")).items()}}
-    facts |= {"firing since": re.sub(r"\.\d+", "", started)} if started else {}
+    facts |= {"firing since": write_time(started.replace(microsecond=0))} if started else {}
     notes = annotations | {name: link for key, name in _LINKS.items() if (link := _text(entry.get(key)))}
     paragraphs = [
         # The headline is already the title, so it is repeated only if it was cut or there is nothing else.
@@ -111,14 +122,14 @@ def _item_text(
     return "\n\n".join(filter(None, paragraphs))
 
 
-def _left_out(document: dict[str, Any]) -> list[Alert]:
+def _left_out(document: dict[str, Any], key: str) -> list[Alert]:
     """A receiver with `max_alerts` drops the rest of a group, and the person should know."""
     count = document.get("truncatedAlerts")
     if not isinstance(count, int) or count < 1 or document.get("status") == "resolved":
         return []
     submission = submission_of(
         priority=DEFAULT_PRIORITY,
-        key=f"truncated-{digest([_text(document.get('groupKey'))])[:16]}",
+        key=key,
         title="Some alerts were left out",
         text=f"The sender left {count} out of a group. To get them all, use smaller groups.",
         format="plain",
@@ -127,12 +138,12 @@ def _left_out(document: dict[str, Any]) -> list[Alert]:
     return [Alert(submission, resolved=False, dated=False)]
 
 
-def _start(value: object) -> str:
-    """The start time in UTC, so that an alert's key doesn't depend on the sender's zone. Empty if absent."""
+def _time(value: object) -> datetime | None:
+    """In UTC, so that an alert's key doesn't depend on the sender's zone. Go writes year 1 for no time."""
     try:
-        return write_time(read_time(value, UTC, "startsAt"))
+        return read_time(value, UTC, "time")
     except Refusal:
-        return ""
+        return None
 
 
 def _pairs(value: object) -> dict[str, str]:
@@ -141,9 +152,4 @@ def _pairs(value: object) -> dict[str, str]:
 
 
 def _text(value: object) -> str:
-    text = "" if value is None else str(value)
-    return re.sub("[\0\ud800-\udfff]", "\ufffd", _cut(text.strip(), _MAX_PART))
-
-
-def _cut(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+    return storable(cut(("" if value is None else str(value)).strip(), _MAX_PART))

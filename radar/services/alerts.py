@@ -4,13 +4,15 @@ from datetime import datetime
 from django.db import transaction
 
 from personal.models import Source
-from radar.rules.alerts import Alert
-from radar.services.items import Submitted, clear_items, submit_items
+from radar.queries.alerts import open_firings
+from radar.queries.items import latest_by_key
+from radar.rules.alerts import Alert, firing_of
+from radar.services.items import Submitted, clear_items, submit_items, withdraw_item
 
 
 @transaction.atomic
 def take_alerts(*, source: Source, alerts: Sequence[Alert], now: datetime) -> list[Submitted]:
-    """One item for each firing, withdrawn once it is resolved.
+    """One item for each firing, withdrawn once its alert is resolved or fires anew.
 
     One that is first heard of as resolved is stored and withdrawn together: it never asks for attention, it
     can be found, and a late copy of its firing is a retry.
@@ -23,4 +25,18 @@ def take_alerts(*, source: Source, alerts: Sequence[Alert], now: datetime) -> li
             resolved = {each.item for alert, each in zip(some, results, strict=True) if alert.resolved}
             clear_items(list(resolved), by=source, now=now)
             taken += results
+    clear_items(open_firings(source, _over_before(alerts, now)), by=source, now=now)
     return taken
+
+
+def clear_notice(*, source: Source, key: str, now: datetime) -> None:
+    """Withdraw the item that tells of a group's missing alerts, if there is one."""
+    notice = latest_by_key(source, {key}).get(key)
+    if notice and not notice.marks.cleared_at:
+        withdraw_item(source=source, public_id=notice.public_id, now=now)
+
+
+def _over_before(alerts: Sequence[Alert], now: datetime) -> dict[str, datetime]:
+    """By fingerprint, the latest time before which every firing is over."""
+    times = [(alert.over_before(now), firing_of(alert.submission.key)[0]) for alert in alerts]
+    return {fingerprint: time for time, fingerprint in sorted((t, f) for t, f in times if t)}

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,6 +8,7 @@ from personal.rules.display.html import to_html
 from radar.models import Item
 from tests.clients import Api, error
 from tests.factories import PersonFactory
+from tests.needs import shared_data
 
 HOOK = "/hooks/alertmanager/"
 
@@ -176,3 +179,56 @@ JSON = st.recursive(
 def test_any_object_is_taken_as_an_alert(monitor, fields):
     reply = send(monitor, alert() | fields)
     assert reply["created"] + reply["known"] == 1
+
+
+def at(start, end=None, **fields):
+    ended = {"status": "resolved", "endsAt": f"2026-10-15T{end}Z"} if end else {}
+    return alert(startsAt=f"2026-10-15T{start}Z", **ended, **fields)
+
+
+@pytest.mark.parametrize(
+    ("sent", "still_open"),
+    [
+        pytest.param([at("14:00"), at("14:10", "14:20")], [], id="fired again unreported"),
+        pytest.param([at("14:00"), at("14:20", "14:20")], [], id="its start is its end"),
+        pytest.param([at("14:00"), at("14:10")], ["14:10"], id="a newer firing"),
+        pytest.param([at("14:00"), at("14:10"), at("14:00")], ["14:10"], id="a late repeat"),
+        pytest.param([at("14:00"), at("14:10"), at("14:00", "14:05")], ["14:10"], id="a late resolution"),
+        pytest.param([at("14:10"), at("14:05", "14:05")], ["14:10"], id="a late one from Grafana"),
+        pytest.param([at("14:10"), at("14:00", "14:10")], ["14:10"], id="it ended as the next began"),
+        pytest.param([at("14:10"), at("14:00", "14:20")], [], id="merged with an earlier start"),
+        pytest.param([at("14:00:00.5"), at("14:00", status="resolved")], ["14:00"], id="by time, not text"),
+        pytest.param([at("14:00"), alert(status="resolved", startsAt=None)], [], id="no times"),
+        pytest.param([at("14:00", fingerprint="a@b"), at("14:10", "14:20", fingerprint="a")], ["14:00"]),
+        pytest.param([at("14:00", fingerprint="a@b"), at("14:10", "14:20", fingerprint="a@b")], []),
+    ],
+)
+def test_which_firings_stay_open(monitor, sent, still_open):
+    for each in sent:
+        send(monitor, each)
+    keys = Item.objects.filter(marks__cleared_at=None).values_list("key", flat=True)
+    assert [key.rpartition("T")[2][:5] for key in keys] == still_open
+    assert Item.objects.filter(decision__status="PENDING").count() == len(still_open)
+
+
+def test_another_source_of_the_same_person_resolves_nothing(monitor, person):
+    send(monitor, at("14:00"))
+    send(Api(person=person, trusted=True), at("14:10", "14:20"))
+    assert states()[0] == ("PENDING", False)
+
+
+def test_grafanas_resolution_with_a_new_start_clears_and_stops_asking(monitor):
+    for name in ("grafana-1-firing.json", "grafana-2-resolved.json"):
+        send(monitor, *json.loads(shared_data(f"faults/{name}").read_text())["alerts"])
+    assert set(states()) == {("WITHDRAWN", True)}
+    assert not Item.objects.exclude(marks__asking_since=None).exists()
+
+
+@pytest.mark.parametrize("last", [{"truncatedAlerts": 0}, {"truncatedAlerts": 12, "status": "resolved"}])
+def test_the_notice_of_left_out_alerts_ends_with_its_group(monitor, last):
+    send(monitor, truncatedAlerts=12, groupKey="a")
+    send(monitor, groupKey="b", **last)
+    assert states() == [("PENDING", False)]
+    send(monitor, groupKey="a", **last)
+    send(monitor, truncatedAlerts=12, groupKey="a")
+    assert states() == [("WITHDRAWN", True), ("PENDING", False)]
