@@ -1,6 +1,7 @@
 """What must be settled about a request's body before Django sees it."""
 
 import json
+import re
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -8,6 +9,7 @@ from django.template.loader import render_to_string
 # A little over the largest upload. Each route applies its own, lower limit.
 MAX_BODY = 21 * 1024 * 1024
 
+_CHARSET = re.compile(r';\s*charset="?([-\w]{1,40})', re.IGNORECASE)
 _DETAIL = "A request body is at most 5 MB, and an upload at most 20 MB."
 _TOO_LARGE = json.dumps({"code": "TOO_LARGE", "detail": _DETAIL, "field": None}).encode()
 
@@ -47,12 +49,20 @@ def with_known_length(app: Any) -> Any:
 
 
 def in_utf8(wsgi: Any) -> Any:
-    """Drop the charset that a request names. Text is UTF-8 here, and Django fails on one like `hex`."""
+    """Keep a request's charset from Django, which would read the query in it, and fails on one like `hex`.
+
+    Text is UTF-8 here. ntfy's routes, which take other charsets, find it as `DECLARED_CHARSET`.
+    """
 
     def application(environ: dict[str, Any], start_response: Any) -> Any:
         media_type, *parameters = environ.get("CONTENT_TYPE", "").split(";")
         boundary = [each for each in parameters if each.strip().lower().startswith("boundary=")]
-        return wsgi({**environ, "CONTENT_TYPE": ";".join([media_type, *boundary])}, start_response)
+        charset = _CHARSET.search(environ.get("CONTENT_TYPE", ""))
+        told = {
+            "CONTENT_TYPE": ";".join([media_type, *boundary]),
+            "DECLARED_CHARSET": charset[1] if charset else "",
+        }
+        return wsgi(environ | told, start_response)
 
     return application
 

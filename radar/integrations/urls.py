@@ -1,9 +1,10 @@
 from django.urls import path, re_path
 
-from radar.integrations import alertmanager, ntfy
+from radar.integrations import alertmanager
 from radar.integrations.calendars import views as calendars
 from radar.integrations.feeds import views as feeds
 from radar.integrations.meaning import views as meaning
+from radar.integrations.ntfy import views as ntfy
 from radar.integrations.nudges import push_views
 from radar.integrations.nudges import views as channels
 
@@ -30,6 +31,9 @@ urlpatterns = [
     # The last slash is optional, since a sender wouldn't follow a redirect with its body.
     re_path("^hooks/alertmanager/?$", alertmanager.Alerts.as_view()),
     re_path("^ntfy/?$", ntfy.PublishJson.as_view()),
+    path("ntfy/v1/account", ntfy.Account.as_view()),
+    path("ntfy/v1/account/token", ntfy.AccountToken.as_view()),
+    path("ntfy/v1/version", ntfy.NoSuchRoute.as_view()),
     re_path(f"{_TOPIC}/?$", ntfy.Publish.as_view()),
     re_path(f"{_SEQUENCE}/?$", ntfy.Sequence.as_view()),
     re_path(f"{_SEQUENCE}/(?P<act>clear|read|delete)/?$", ntfy.Withdraw.as_view()),

@@ -44,6 +44,8 @@ class Item(ErasableText):
     MAX_CLAIM_SCOPE = 500
     MAX_CHOICES = 10
     MAX_CHOICE = 200
+    MAX_TAGS = 20
+    MAX_TAG = 100
     LABEL_LENGTH = 60
 
     TEXT_FIELDS = ("key", "title", "text", "url", "claim_scope", "choices", "units", "renderings")
@@ -51,8 +53,8 @@ class Item(ErasableText):
         *("public_id", "person_id", "source_id", "scope", "acts_by", "non_interruptive"),
         *("delay_exceeds_interruption", "evidence_standing", "published_at", "valid_until", "received_at"),
     )
-    ERASED_WITH_TEXT = ("request_digest", "search_text", "thread")
-    DIGESTED_WHEN_SET = ("format", "awaits_reply", "skip_digest", "thread", "also_in_terminal")
+    ERASED_WITH_TEXT = ("request_digest", "search_text", "thread", "tags")
+    DIGESTED_WHEN_SET = ("format", "awaits_reply", "skip_digest", "thread", "also_in_terminal", "tags")
 
     public_id = models.CharField("id", max_length=20, unique=True, default=new_public_id, editable=False)
     person = models.ForeignKey(Person, models.CASCADE, related_name="items")
@@ -80,6 +82,8 @@ class Item(ErasableText):
     request_digest = models.CharField(max_length=64, blank=True, editable=False)
     claim_scope = models.CharField(max_length=MAX_CLAIM_SCOPE, blank=True)
     choices = models.JSONField(default=list, blank=True)
+    # An ntfy message's, as they were sent.
+    tags = models.JSONField(default=list, blank=True)
     text = models.TextField(blank=True)
     # Empty if its sender didn't say.
     format = models.CharField(max_length=8, choices=Format, blank=True, default="")

@@ -43,7 +43,7 @@ SECTIONS = (
         Item,
         "id public_id source_id key title text url scope acts_by non_interruptive delay_exceeds_interruption "
         "evidence_standing published_at valid_until received_at claim_scope choices units renderings "
-        f"format awaits_reply skip_digest thread also_in_terminal {ERASABLE}",
+        f"format awaits_reply skip_digest thread also_in_terminal tags {ERASABLE}",
     ),
     Section(
         "decisions",

@@ -46,6 +46,7 @@ class Submission:
     skip_digest: bool = False
     thread: str = ""
     also_in_terminal: bool = False
+    tags: tuple[str, ...] = ()
     # Run here, because checking a long item takes too long to do under its person's lock.
     checks: tuple[Check, ...] = field(init=False, default=(), compare=False)
 

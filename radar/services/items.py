@@ -129,11 +129,12 @@ def _item(source: Source, submission: Submission, now: datetime) -> Item:
         valid_until=submission.valid_until,
         claim_scope=submission.claim_scope,
         choices=list(dict.fromkeys(map(one_line, submission.choices))),
+        tags=list(submission.tags),
         units=[asdict(unit) for unit in submission.units],
         renderings=[asdict(rendering) for rendering in submission.renderings],
         received_at=now,
     )
-    item.search_text = searchable(item.title, item.text)
+    item.search_text = searchable(item.title, item.text, *item.tags)
     if item.key:
         item.request_digest = submission.digest(item.salt)
     return item

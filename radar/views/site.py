@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from personal.models import Person
 from personal.queries.beliefs import awaiting_review
-from radar.integrations.ntfy import PublishJson
+from radar.integrations.ntfy.views import PublishJson
 from radar.queries.clock import a_clock_is_running
 from radar.queries.inbox import new_count
 from radar.queries.watches import bridges_to_review

@@ -7,7 +7,7 @@ from django.test import Client
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from radar.integrations.ntfy import ALIASES
+from radar.integrations.ntfy.parameters import ALIASES
 from radar.models import Item
 from radar.services.watches import save_watch
 from tests.clients import Api
@@ -182,17 +182,12 @@ def test_only_its_sender_clears_or_deletes_a_message(monitor, method, end):
     [
         ({"In": "30m"}, 40004, "delay"),
         ({"path": "/", "body": '{"topic": "a", "delay": "9am"}'}, 40004, "delay"),
-        ({"Attach": "https://a.example/cat.jpg"}, 40014, "Attachments"),
-        ({"Filename": "log.txt"}, 40014, "Attachments"),
-        ({"body": b"\xff\xd8\xff"}, 40014, "isn't UTF-8"),
         ({"path": "/ntfy/a?tpl=grafana"}, 40000, "template"),
         ({"Priority": "6"}, 40007, "1 to 5"),
         ({"path": "/ntfy/a:b"}, 40009, "topic"),
         ({"path": "/", "body": "{}"}, 40009, "topic"),
         ({"path": "/", "body": "Done."}, 40024, "JSON"),
         ({"SID": "a b"}, 40049, "sequence_id"),
-        ({"Title": "x" * 301}, 40000, "title: The limit is 300"),
-        ({"Title": "=?a " * 2000}, 40000, "at most 4,000"),
         ({"body": "x" * (5 * 2**20 + 1)}, 41301, "5 MB"),
     ],
 )

@@ -1,0 +1,1 @@
+"""ntfy's publishing protocol (https://docs.ntfy.sh/publish/)."""
