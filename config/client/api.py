@@ -18,11 +18,12 @@ from config.client.faults import Fault, Refused, Unreachable
 
 Json = dict[str, Any]
 
-# The server's limits on an item. A test holds them to the model's.
+# The server's limits on an item and a prompt. Tests hold them to the models'.
 MAX_TEXT = 100_000
 MAX_TITLE = 300
 MAX_CHOICES = 10
 MAX_CHOICE = 200
+MAX_TYPED = 20_000
 
 # One wait stays under the 30 s after which many proxies drop a silent request.
 POLL_SECONDS = 25

@@ -52,7 +52,8 @@ def _parser(command: str) -> ArgumentParser:
             add("host", choices=HOSTS, metavar="HOST", help=", ".join(HOSTS))
             add("--url", default="", help="the server's address")
             add("--token", default="", help="a model source's token")
-            add("--host-token", default="", help="the token of a system source allowed `observe`")
+            add("--host-token", default="", help="a system source's, allowed `observe`, to report prompts")
+            add("--no-prompts", action="store_true", help="report no prompts, so that agents can't quote you")
             instead = parser.add_mutually_exclusive_group().add_argument
             instead("--print", action="store_true", help="show what it would add, and change nothing")
             instead("--remove", action="store_true", help="take out what it added")

@@ -25,9 +25,16 @@ export const Tactful = async ({ client, directory }) => {
       .then(JSON.parse)
       .catch(() => ({}))
 
-  const updatePlan = async (type, sessionID) => {
-    const plan = (await hook(type, { sessionID })).hookSpecificOutput?.additionalContext
+  const updatePlan = async (type, sessionID, more) => {
+    const plan = (await hook(type, { sessionID }, more)).hookSpecificOutput?.additionalContext
     if (plan) plans.set(sessionID, plan)
+  }
+
+  // A subagent's prompt is written by a model, and a synthetic part by opencode.
+  const typed = async (sessionID, parts) => {
+    const { data } = await client.session.get({ path: { id: sessionID } })
+    if (!data || data.parentID) return ""
+    return parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : [])).join("\n\n")
   }
 
   const askPermission = async (request) => {
@@ -59,9 +66,10 @@ export const Tactful = async ({ client, directory }) => {
   }
 
   return {
-    "chat.message": async ({ sessionID }) => {
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const prompt = await typed(sessionID, parts).catch(() => "")
       if (!plans.has(sessionID)) await updatePlan("session.created", sessionID)
-      if (plans.has(sessionID)) await updatePlan("chat.message", sessionID)
+      if (plans.has(sessionID)) await updatePlan("chat.message", sessionID, { prompt })
     },
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
       if (plans.has(sessionID)) system.push(plans.get(sessionID))

@@ -4,6 +4,7 @@ import pytest
 
 from tests.client.real_hosts import ClaudeCode, Codex, Gemini, Opencode
 from tests.client.scripted_model import LAST_WORDS, scripted_model
+from tests.clients import proposal
 from tests.server import free_port, wait_for
 
 pytestmark = pytest.mark.slow
@@ -52,6 +53,17 @@ def test_a_rule_reaches_the_model_which_uses_the_tools_unattended_and_leaves_its
     end_turn(host, ada)
     assert rule in host.model.server.requests[-1].body.decode()
     assert [item["text"] for item in ada.open_items()] == ["Sent over MCP.", LAST_WORDS]
+
+
+@hosts(ClaudeCode, Codex, Gemini, Opencode)
+def test_the_model_can_quote_the_prompt(host, ada, machine):
+    machine.git("config", "tactful.scope", f"work:{host.name}")
+    machine.env["TACTFUL_HOST_TOKEN"] = ada.server.add_source(host.name, "system", "--allow", "observe").token
+    words = {"proposition": f"Has {host.name} make files.", "applied_scope": f"work:{host.name}"}
+    host.will_use("personal_propose", **proposal(**words, quote="Make the file."))
+    host.start()
+    end_turn(host, ada)
+    assert (f"work:{host.name}",) in ada.server.rows("SELECT scope FROM personal_observation")
 
 
 @hosts(ClaudeCode, Codex, Opencode)

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 from argparse import Namespace
 from collections.abc import Sequence
@@ -26,15 +27,30 @@ def main(options: Namespace) -> int:
     connection = find_connection(
         host.name, url=options.url, token=options.token, host_token=options.host_token
     )
+    if options.no_prompts:
+        connection = connection._replace(host_token="")
     if options.print:
         _print(host, connection)
         return 0
     source = _check(connection)
     _change(host, connection, remove=False)
     print(f"{host.label} is connected to {connection.url} as {source}, from its next start.")
+    print(_what_is_reported(connection))
     if host is CODEX:
         print("Codex runs hooks only once you trust them: start it, and review them under /hooks.")
     return 0
+
+
+def _what_is_reported(connection: Connection) -> str:
+    if connection.host_token:
+        return (
+            "Each prompt that you type is sent there, so that the agent can quote you. Tactful keeps a "
+            "digest of each sentence for seven days, and stores only the words that are quoted. "
+            "To stop that, connect again with --no-prompts."
+        )
+    if os.environ.get("TACTFUL_HOST_TOKEN"):
+        return "To keep your prompts from being sent, also unset TACTFUL_HOST_TOKEN where the agent runs."
+    return "Your prompts aren't sent, so the agent can't quote them. To allow that, add --host-token."
 
 
 def _check(connection: Connection) -> str:
@@ -59,6 +75,7 @@ def _print(host: Host, connection: Connection) -> None:
     if host is OPENCODE:
         print("# {}\n{}".format(*opencode_plugin()))
     print("# The hooks then need TACTFUL_URL and TACTFUL_TOKEN in the agent's environment.")
+    print("# With TACTFUL_HOST_TOKEN there too, they report your prompts, so that the agent can quote you.")
 
 
 def _change(host: Host, connection: Connection, *, remove: bool) -> None:

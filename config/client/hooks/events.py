@@ -25,6 +25,7 @@ class Event(NamedTuple):
     # The same for a request for permission and for the event that shows it was settled.
     call: str = ""
     message: str = ""
+    prompt: str = ""
 
     @property
     def thread(self) -> str:
@@ -48,6 +49,9 @@ def read_event(host: Host, sent: Json) -> Event | None:
     if not session or not isinstance(session, str):
         raise Fault(f"The {name} event names no session.")
     event = Event(host, name, host.events[name], session, Path(_field(sent, "cwd", str)).absolute())
+    # A subagent's prompt is written by a model, and not by the person.
+    if event.moment is Moment.PROMPT and not sent.get("agent_id"):
+        return event._replace(prompt=_field(sent, "prompt", str))
     if event.moment is Moment.TURN_END:
         said = "prompt_response" if host is GEMINI else "last_assistant_message"
         return event._replace(message=_field(sent, said, str))

@@ -9,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from config.client.api import Api, Json
-from config.client.connections import find_connection
-from config.client.faults import Fault, Interrupted, Refused, Unreachable
+from config.client.api import MAX_TYPED, Api, Json
+from config.client.connections import Connection, find_connection
+from config.client.faults import Fault, Interrupted, Refused, Unreachable, warn
 from config.client.files import read_text
 from config.client.hooks import events, wording
 from config.client.hooks.events import Event
@@ -33,8 +33,12 @@ class Hook:
         self._open: dict[str, Path] = {}
 
     @cached_property
+    def connection(self) -> Connection:
+        return find_connection(self.event.host.name)
+
+    @cached_property
     def api(self) -> Api:
-        return Api(find_connection(self.event.host.name), TIMEOUT)
+        return Api(self.connection, TIMEOUT)
 
     @cached_property
     def scope(self) -> str:
@@ -86,7 +90,19 @@ class Hook:
         for request in [*self.memory.requests_of_run(), self.memory.last_message]:
             request.unlink(missing_ok=True)
         changed = self._changed_plan()
+        try:
+            self._report_prompt()
+        except Fault as fault:
+            # The model must get its new rules all the same.
+            warn(f"The prompt wasn't reported, so it can't be quoted: {fault}")
         return events.add_context(self.event, changed) if changed else None
+
+    def _report_prompt(self) -> None:
+        """One that is too long is left out whole, since a cut could leave half a sentence."""
+        token, prompt = self.connection.host_token, self.event.prompt.strip()
+        if token and 0 < len(prompt) <= MAX_TYPED:
+            host = Api(self.connection._replace(token=token), TIMEOUT)
+            host.post("typed/", scope=self.scope, text=prompt)
 
     def _permission(self) -> Json | None:
         asked = wording.permission(self.event)

@@ -1,0 +1,60 @@
+"""From a typed prompt to a rule in the agent's plan, through `connect`, the hook, MCP and Review."""
+
+import json
+
+import anyio
+import pytest
+
+from config.client.api import MAX_TYPED
+from personal.models import TypedSentence
+from tests.agents import bearer, mcp_client
+from tests.client.machine import finish
+from tests.clients import proposal
+
+SAID = "Never bump versions by hand."
+PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": f"Fix the zanzibar test. {SAID}"}
+# Serves as the source, its plan and that plan's status.
+ANY_REPLY = {
+    **{"name": "agent", "scope": "*", "permissions": ["submit", "plan", "observe"]},
+    **{"id": "plan-001", "text": "Your rules.", "current": True},
+}
+
+
+def test_what_the_person_types_can_be_quoted_and_approved_and_the_rest_is_in_no_file(machine, ada, tmp_path):
+    host = ada.server.add_source("host", "system", "--scope", "work", "--allow", "observe")
+    connected = machine.tactful("connect", "claude-code", "--host-token", host.token)
+    assert "Each prompt that you type is sent" in connected.stdout
+    machine.hook("claude-code", PROMPT)
+
+    async def propose():
+        async with mcp_client(f"{ada.server.url}/mcp", bearer(ada.agent.token)) as client:
+            return await client.call_tool("personal_propose", proposal("Never bumps versions.", quote=SAID))
+
+    assert anyio.run(propose).structured_content["valid"]
+    card = ada.session.get(f"{ada.server.url}/review/", timeout=30).text
+    assert f'You typed <q dir="auto">{SAID}</q>' in card
+    ada.post("beliefs/inf-001/approve/")
+    assert "in work:shop] Never bumps versions." in str(machine.hook("claude-code", PROMPT))
+
+    folders = (tmp_path, ada.server.data_dir.parent)
+    files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
+    assert len(files) > 3
+    assert [path for path in files if b"zanzibar" in path.read_bytes()] == []
+
+
+@pytest.mark.slow
+def test_it_can_be_left_off_and_only_the_person_s_whole_prompts_are_reported(machine, stand_in):
+    def reported(event):
+        stand_in.requests.clear()
+        finish(machine.start_hook("codex", event))
+        return [each.headers["Authorization"] for each in stand_in.requests if b"zanzibar" in each.body]
+
+    stand_in.serve(json.dumps(ANY_REPLY))
+    machine.tactful("connect", "codex", "--host-token", "observer")
+    assert reported(PROMPT) == ["Bearer observer"]
+    assert reported({**PROMPT, "agent_id": "a1"}) == []
+    assert MAX_TYPED == TypedSentence.MAX_TEXT
+    assert reported({**PROMPT, "prompt": "zanzibar " * MAX_TYPED}) == []
+    assert "Your prompts aren't sent" in machine.tactful("connect", "codex", "--no-prompts").stdout
+    machine.tactful("connect", "codex")
+    assert reported(PROMPT) == []
