@@ -23,6 +23,8 @@ status = [
     path("do-not-disturb/end/", context.end_declaration, QUIET, name="end-do-not-disturb"),
     path("focus/", context.declare, {**FOCUS, "value": "blockers_only"}, name="focus"),
     path("focus/end/", context.end_declaration, FOCUS, name="end-focus"),
+    path("away/", context.set_away, {"away": True}, name="away"),
+    path("away/end/", context.set_away, {"away": False}, name="end-away"),
     path("meeting/end/", context.end_meeting, name="end-meeting"),
     path("meeting/resume/", context.resume_meeting, name="resume-meeting"),
 ]
@@ -57,6 +59,7 @@ urlpatterns = [
     path("settings/devices/code/", devices.code_page, name="phone-code"),
     path("settings/devices/<slug:device_id>/sign-out/", devices.sign_out, name="sign-out-device"),
     path("phone/", devices.sign_in_with_code, name="phone-sign-in"),
+    path("settings/agents/", context.agents, name="agent-settings"),
     path("settings/your-data/", accounts.your_data, name="your-data"),
     path("settings/your-data/export/", accounts.export, name="export"),
     path("", include("radar.integrations.urls")),

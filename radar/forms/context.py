@@ -42,6 +42,21 @@ class DayForm(forms.Form):
         return read_times(self.cleaned_data["digest_times"])
 
 
+class AgentsForm(forms.Form):
+    terminal_grace = forms.IntegerField(
+        label="Seconds to leave for the terminal",
+        min_value=0,
+        max_value=3600,
+        help_text=(
+            "What a coding agent also shows in its terminal isn't nudged for this long, since you may be "
+            "about to answer there. While Away is on, there is no such wait."
+        ),
+    )
+
+    def clean_terminal_grace(self) -> timedelta:
+        return timedelta(seconds=self.cleaned_data["terminal_grace"])
+
+
 class PeriodsField(forms.CharField):
     """`12:00-13:00, 19:00-08:00`, or `all day`."""
 

@@ -5,7 +5,7 @@ from django.db.models import Count, F, Q, QuerySet, Window
 
 from personal.models import Person
 from radar.models import Item, Marks, Tray
-from radar.queries.items import in_trays
+from radar.queries.items import in_trays, items
 from radar.rules.strip import whole_day
 from radar.rules.timing import Mode
 
@@ -66,6 +66,14 @@ def aside_of(person: Person, counts: dict[str, int], now: datetime) -> Aside:
     listed = [tray for tray in (Tray.WAITING, Tray.LATER, Tray.AVAILABLE) if counts[tray]]
     today = whole_day(now.astimezone(person.zone).date(), person.zone)
     return Aside(
-        trays=[(tray, counts[tray], newest_in(person, tray)[:LABELS]) for tray in listed],
+        trays=[(tray, counts[tray], _labels(person, tray)) for tray in listed],
         withheld=withheld_since(person, today.start),
+    )
+
+
+def _labels(person: Person, tray: Tray) -> QuerySet[Item]:
+    """The newest, but those whose sender is waiting first. The inner query sorts without reading text."""
+    order = ("-awaits_reply", "-pk")
+    return (
+        items().filter(pk__in=in_trays(person, tray).order_by(*order).values("pk")[:LABELS]).order_by(*order)
     )

@@ -108,6 +108,13 @@ def set_away(*, by: Person, away: bool) -> None:
     request_nudge_check(by.pk)
 
 
+@transaction.atomic
+def set_terminal_grace(*, by: Person, grace: timedelta) -> None:
+    lock(by)
+    Schedule.objects.filter(person=by).update(terminal_grace=grace)
+    request_nudge_check(by.pk)
+
+
 def arrange_day(
     *, by: Person, timezone: str, digest_times: Sequence[time], free_without_calendar: bool, now: datetime
 ) -> None:

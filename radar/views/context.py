@@ -10,7 +10,7 @@ from personal.forms import showing_refusals
 from personal.models import Source
 from personal.queries.sources import live_sources
 from personal.views.base import PersonRequest, back, cleaned, is_htmx, posted
-from radar.forms.context import DayForm, DeclarationForm, QuietHoursForm, SourcePolicyForm
+from radar.forms.context import AgentsForm, DayForm, DeclarationForm, QuietHoursForm, SourcePolicyForm
 from radar.queries.context import schedule_of
 from radar.rules.context import Key
 from radar.services import context
@@ -28,6 +28,12 @@ def declare(request: PersonRequest, key: Key, value: str) -> HttpResponse:
 def end_declaration(request: PersonRequest, key: Key) -> HttpResponse:
     context.end_declaration(by=request.user, key=key, now=timezone.now())
     return back(request)
+
+
+@require_POST
+def set_away(request: PersonRequest, away: bool) -> HttpResponse:
+    context.set_away(by=request.user, away=away)
+    return redirect("today") if is_htmx(request) else back(request)
 
 
 @require_POST
@@ -74,3 +80,13 @@ def quiet_hours(request: PersonRequest) -> HttpResponse:
         messages.success(request, "Saved your quiet hours.")
         return redirect("quiet-hours")
     return render(request, "radar/settings_quiet_hours.html", {"form": form})
+
+
+def agents(request: PersonRequest) -> HttpResponse:
+    seconds = int(schedule_of(request.user).terminal_grace.total_seconds())
+    form = AgentsForm(posted(request), initial={"terminal_grace": seconds})
+    if form.is_valid():
+        context.set_terminal_grace(by=request.user, grace=form.cleaned_data["terminal_grace"])
+        messages.success(request, "Saved.")
+        return redirect("agent-settings")
+    return render(request, "radar/settings_agents.html", {"form": form})

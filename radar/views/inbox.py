@@ -1,72 +1,36 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import groupby
 from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from personal.models import Person, Source
+from personal.models import Person
 from personal.views.base import PersonRequest, page_of
 from radar.forms.items import PageOfListForm
-from radar.models import HumanReceipt, Tray
+from radar.models import HumanReceipt, Schedule, Tray
 from radar.queries import needs
-from radar.queries.context import situation_at
+from radar.queries.context import schedule_of, situation_at, situation_of
 from radar.queries.inbox import aside_of, newest_in, tray_counts
 from radar.queries.status import status_of
 from radar.queries.strip import strip_of
 from radar.rules.circumstances import Situation
 from radar.rules.later import moments
-from radar.rules.timing import Mode
 from radar.services.receipts import Shown
 from radar.views.presenting import Presentation, presents, up_to_date
+from radar.views.sections import Section, arrange
 
 # Withheld items pile up for years. History reaches the older ones.
 WITHHELD_LISTED = 1000
-
-
-@dataclass(frozen=True)
-class Section:
-    """One page of one of the inbox's lists."""
-
-    which: needs.InboxList
-    tally: needs.Tally
-    cards: list[Shown]
-    more: bool
-    floods: list[int]
-
-    @property
-    def runs(self) -> list[tuple[Source | None, list[Shown]]]:
-        """The cards in order. A run that has a source can be finished with one press."""
-        runs = [(source, list(cards)) for source, cards in groupby(self.cards, self._finished_with)]
-        return [(source if len(cards) > 1 else None, cards) for source, cards in runs]
-
-    @property
-    def next_url(self) -> str:
-        query = {"list": self.which.name, "after": self.cards[-1].item.public_id}
-        if self.floods:
-            query["floods"] = "-".join(map(str, self.floods))
-        return reverse("inbox", query=query)
-
-    def _finished_with(self, card: Shown) -> Source | None:
-        item = card.item
-        from_digest = item.decision.mode == Mode.DIGEST and (
-            self.which in (needs.DUE_SOON, needs.TO_READ)
-            or (self.which is needs.NUDGED and not item.is_question)
-        )
-        return (
-            item.source if (from_digest or self.which is needs.CALLED_OFF) and item.decision.intact else None
-        )
 
 
 @presents(HumanReceipt.Page.INBOX)
 def inbox(request: PersonRequest, now: datetime) -> Presentation:
     """The start of every list, or with `?list=` one page of one. A nudge adds `?since=`."""
     person = request.user
-    counts, situation = tray_counts(person), situation_at(person, now)
+    counts, schedule = tray_counts(person), schedule_of(person)
+    situation = situation_of(schedule, now)
     start = PageOfListForm(request.GET)
     if not start.is_valid():
         raise Http404
@@ -81,8 +45,8 @@ def inbox(request: PersonRequest, now: datetime) -> Presentation:
     shown = [card for section in sections for card in section.cards if card.item.decision.intact]
     new = sum(tally.new for tally in tallies.values())
     context = {
-        **_today(person, situation),
-        "sections": sections,
+        **_today(schedule, situation),
+        "sections": arrange(sections),
         "only": only,
         "in_all": sum(tally.count for tally in tallies.values()),
         "counts": counts,
@@ -125,8 +89,8 @@ def count(request: PersonRequest) -> HttpResponse:
 @require_safe
 def today(request: PersonRequest) -> HttpResponse:
     """The status line and the strip, which name no item, so that an open inbox keeps time."""
-    situation = situation_at(request.user, up_to_date(request))
-    return render(request, "radar/_today.html", _today(request.user, situation))
+    now, schedule = up_to_date(request), schedule_of(request.user)
+    return render(request, "radar/_today.html", _today(schedule, situation_of(schedule, now)))
 
 
 @require_safe
@@ -139,8 +103,13 @@ def aside_context(person: Person, now: datetime) -> dict[str, Any]:
     return {"aside": aside_of(person, tray_counts(person), now), "situation": situation_at(person, now)}
 
 
-def _today(person: Person, situation: Situation) -> dict[str, Any]:
-    return {"situation": situation, "status": status_of(situation), "strip": strip_of(person, situation)}
+def _today(schedule: Schedule, situation: Situation) -> dict[str, Any]:
+    return {
+        "situation": situation,
+        "status": status_of(situation),
+        "strip": strip_of(schedule.person, situation),
+        "away": schedule.away,
+    }
 
 
 @require_safe

@@ -1,0 +1,86 @@
+"""How the cards of one inbox page are arranged.
+
+Grouping never changes which cards a page holds, or where the next page starts.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from django.urls import reverse
+
+from personal.models import Source
+from radar.queries import needs
+from radar.rules.timing import Mode
+from radar.services.receipts import Shown
+
+# What is overdue or called off stays in its own list, where it can't bury a live question.
+_LIVE = (needs.NUDGED, needs.QUESTIONS, needs.DUE_SOON, needs.TO_READ)
+
+
+@dataclass(frozen=True)
+class Group:
+    """Cards that stand together: one run's, those of a source that one press can finish, or any others."""
+
+    cards: list[Shown]
+    is_run: bool = False
+    finished_with: Source | None = None
+
+
+@dataclass
+class Section:
+    """One page of one of the inbox's lists."""
+
+    which: needs.InboxList
+    tally: needs.Tally
+    cards: list[Shown]
+    more: bool
+    floods: list[int]
+    groups: list[Group] = field(default_factory=list)
+    # How many of its cards stand in an earlier list, with the rest of their run.
+    moved_up: int = 0
+
+    @property
+    def next_url(self) -> str:
+        query = {"list": self.which.name, "after": self.cards[-1].item.public_id}
+        if self.floods:
+            query["floods"] = "-".join(map(str, self.floods))
+        return reverse("inbox", query=query)
+
+
+def arrange(sections: Sequence[Section]) -> list[Section]:
+    """A run's cards join its most pressing one. A list that is left with nothing to show is dropped."""
+    runs: dict[tuple[int, str], tuple[Section, list[Shown]]] = {}
+    stacks: dict[needs.InboxList, list[list[Shown]]] = {section.which: [] for section in sections}
+    for section in sections:
+        for card in section.cards:
+            home, stack = section, list[Shown]()
+            if card.item.thread and section.which in _LIVE:
+                home, stack = runs.setdefault((card.item.source_id, card.item.thread), (home, stack))
+            if not stack:
+                stacks[section.which].append(stack)
+            stack.append(card)
+            section.moved_up += home is not section
+    for section in sections:
+        section.groups = _groups(section.which, stacks[section.which])
+    return [section for section in sections if section.groups or section.more or not section.moved_up]
+
+
+def _groups(which: needs.InboxList, stacks: list[list[Shown]]) -> list[Group]:
+    groups: list[Group] = []
+    for are_runs, together in groupby(stacks, lambda stack: len(stack) > 1):
+        if are_runs:
+            groups += [Group(stack, is_run=True) for stack in together]
+            continue
+        for source, alone in groupby(together, lambda stack: _finished_with(which, stack[0])):
+            cards = [card for (card,) in alone]
+            groups.append(Group(cards, finished_with=source if len(cards) > 1 else None))
+    return groups
+
+
+def _finished_with(which: needs.InboxList, card: Shown) -> Source | None:
+    item = card.item
+    from_digest = item.decision.mode == Mode.DIGEST and (
+        which in (needs.DUE_SOON, needs.TO_READ) or (which is needs.NUDGED and not item.is_question)
+    )
+    return item.source if (from_digest or which is needs.CALLED_OFF) and item.decision.intact else None
