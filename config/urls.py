@@ -4,6 +4,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 import personal.admin
 import radar.admin  # noqa: F401
+from config import views
 from personal.api.base import NoSuchRoute
 from radar.views.site import root
 
@@ -23,6 +24,8 @@ api: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("api/v1/", include(api)),
     path("", root),
+    path("sources/new/agent/<slug:host>/", views.add_agent, name="add-agent"),
+    path("sources/<int:pk>/connect/<slug:host>/", views.connect_agent, name="connect-agent"),
     path("", include("personal.urls")),
     path("", include("radar.urls")),
     path("admin/", personal.admin.site.urls),

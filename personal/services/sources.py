@@ -1,6 +1,7 @@
 import secrets
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from itertools import chain, count
 
 from django.db import transaction
 
@@ -44,6 +45,29 @@ def add_source(
     token = _issue_token(source, secret)
     source.save()
     return source, token
+
+
+@transaction.atomic
+def add_coding_agent(*, person: Person, name: str, secret: str, now: datetime) -> Source:
+    """A source for the model, which is returned, and one for its host. A name that is taken is numbered."""
+    lock(person)
+    taken = set(live_sources(person).values_list("name", flat=True))
+    names = chain([name], (f"{name}-{number}" for number in count(2)))
+    name = next(each for each in names if not taken & {each, f"{each}-host"})
+    add_source(
+        person=person,
+        name=f"{name}-host",
+        kind=Source.Kind.SYSTEM,
+        permissions=[Permission.OBSERVE],
+        secret=host_secret(secret),
+        now=now,
+    )
+    return add_source(person=person, name=name, kind=Source.Kind.MODEL, secret=secret, now=now)[0]
+
+
+def host_secret(secret: str) -> str:
+    """Both tokens follow from one secret, and neither follows from the other."""
+    return f"host {secret}"
 
 
 @transaction.atomic

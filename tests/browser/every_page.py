@@ -21,6 +21,7 @@ LIVED_IN = [
         "/settings/",
         "/settings/quiet-hours/",
         "/settings/devices/",
+        "/settings/agents/",
         "/settings/password/",
         "/settings/people/",
         "/settings/your-data/",
@@ -37,5 +38,5 @@ BY_TEMPLATE = [
 # These answer a GET, but not with a page of Tactful's own.
 NOT_PAGES = ["/", "/healthz", "/inbox/aside/", "/inbox/count/", "/inbox/today/", "/sources/1/heard/"]
 # Only the browser that has just asked for a token is shown these.
-AFTER_A_FORM = ["/settings/devices/code/", "/welcome/", "/sources/1/connect/"]
+AFTER_A_FORM = ["/settings/devices/code/", "/welcome/", "/sources/1/connect/", "/sources/1/connect/codex/"]
 FOR_PROGRAMS = ("api/", "hooks/", "ntfy/", "mcp")

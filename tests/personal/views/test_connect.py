@@ -9,6 +9,18 @@ from radar.services.feeds import import_feeds
 from tests.needs import ROOT
 from tests.senders import recipes_on
 
+MCP = (
+    "mcp",
+    "claude_command",
+    "claude",
+    "codex",
+    "gemini",
+    "opencode",
+    "openai_agents",
+    "langgraph",
+    "pydantic_ai",
+)
+
 
 def token_on(page):
     return re.search(r'<pre id="token"[^>]*>(\w+)</pre>', page)[1]
@@ -17,8 +29,8 @@ def token_on(page):
 @pytest.mark.parametrize(
     ("kind", "permissions", "offered"),
     [
-        ("model", ["submit", "plan"], {"mcp", "claude", "curl", "plan"}),
-        ("model", ["propose"], {"mcp", "claude", "propose"}),
+        ("model", ["submit", "plan"], {*MCP, "curl", "plan"}),
+        ("model", ["propose"], {*MCP, "propose"}),
         ("system", ["observe", "propose"], {"observe", "cite"}),
         ("system", ["submit"], {"curl", "ntfy", "apprise", "alertmanager"}),
         ("system", ["observe", "context"], {"observe", "context"}),
@@ -31,7 +43,7 @@ def test_the_recipes_fit_the_kind_and_the_permissions(pages, kind, permissions, 
     )
     token, recipes = token_on(added.text), recipes_on(added.text)
     assert set(recipes) == offered | {"check"}
-    assert all(token in recipe for recipe in recipes.values())
+    assert {name for name, recipe in recipes.items() if token not in recipe} <= {"claude"}
 
     later = pages.text(f"/sources/{Source.objects.get().pk}/")
     assert recipes_on(later) == {name: recipe.replace(token, "TOKEN") for name, recipe in recipes.items()}
@@ -48,8 +60,9 @@ def test_they_use_the_address_at_which_tactful_is_reached(pages, monitor, settin
 def test_the_docs_hold_the_same_recipes(pages, agent, monitor):
     docs = "".join(guide.read_text() for guide in (ROOT / "docs" / "guides").glob("*.md"))
     for sender in (agent, monitor):
-        for recipe in recipes_on(pages.text(f"/sources/{sender.source.pk}/")).values():
-            assert recipe in docs
+        for name, recipe in recipes_on(pages.text(f"/sources/{sender.source.pk}/")).items():
+            # Only the page has the recipe for each MCP client.
+            assert recipe in docs or name in MCP[1:]
 
 
 def test_the_first_request_shows_and_a_new_token_waits_afresh(pages, agent):

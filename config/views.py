@@ -1,0 +1,60 @@
+"""Connect a coding agent. These pages are here because only `config.client` knows the hosts."""
+
+import shlex
+import sysconfig
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from config.client.hosts import CODEX, HOSTS, Host
+from personal.models.sources import hash_token, token_from
+from personal.queries.sources import source_with_token, token_sources
+from personal.services.sources import add_coding_agent, host_secret
+from personal.views.base import PersonRequest
+from personal.views.repeats import new_secret, secret_for_page
+
+
+@require_POST
+def add_agent(request: PersonRequest, host: str) -> HttpResponse:
+    name = _host(host).name
+    source = add_coding_agent(person=request.user, name=name, secret=new_secret(request), now=timezone.now())
+    return redirect("connect-agent", source.pk, name)
+
+
+@require_safe
+def connect_agent(request: PersonRequest, pk: int, host: str) -> HttpResponse:
+    """Only the browser that asked for the tokens can work them out, and not for long."""
+    chosen, secret = _host(host), secret_for_page(request)
+    source = get_object_or_404(token_sources(request.user), pk=pk)
+    token, host_token = token_from(secret), token_from(host_secret(secret))
+    if source.revoked_at or source.token_hash != hash_token(token):
+        messages.info(
+            request, "That line can't be shown again. If you didn't use it, connect the agent afresh."
+        )
+        return redirect("sources")
+    arguments = ["connect", chosen.name, "--url", settings.BASE_URL, "--token", token]
+    if host_source := source_with_token(host_token):
+        arguments += ["--host-token", host_token]
+    # By its full path, since `make run` puts nothing on the PATH.
+    program = Path(sysconfig.get_path("scripts")) / "tactful"
+    context = {
+        "host": chosen,
+        "source": source,
+        "host_source": host_source,
+        "line": shlex.join([str(program), *arguments]),
+        "line_elsewhere": shlex.join(["tactful", *arguments]),
+        "only_here": not settings.GIVEN_BASE_URL,
+        "must_trust_hooks": chosen is CODEX,
+    }
+    return render(request, "connect_agent.html", context)
+
+
+def _host(name: str) -> Host:
+    if name not in HOSTS:
+        raise Http404
+    return HOSTS[name]

@@ -1,0 +1,72 @@
+"""Connect a coding agent. tests/browser/test_agents.py pastes the line."""
+
+import json
+import shlex
+import tomllib
+
+import pytest
+
+from config.client.hosts import HOSTS
+from personal.models import Source
+from personal.queries.sources import source_with_token
+from tests.senders import recipes_on
+
+
+def connect(pages, host="codex"):
+    return pages.post(f"/sources/new/agent/{host}/", follow=True)
+
+
+def options_in(page):
+    words = shlex.split(recipes_on(page)["connect"])
+    return dict(zip(words[1::2], words[2::2], strict=True))
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_it_makes_both_sources_and_shows_their_tokens_again_on_a_reload(pages, host):
+    assert f'action="/sources/new/agent/{host}/"' in pages.text("/sources/")
+    added = connect(pages, host)
+    options = options_in(added.text)
+    model, system = source_with_token(options["--token"]), source_with_token(options["--host-token"])
+
+    assert options["connect"] == host
+    assert (model.actor, model.permissions) == (f"model:{host}", ["submit", "propose", "plan"])
+    assert (system.actor, system.permissions) == (f"system:{host}-host", ["observe"])
+    assert options_in(pages.text(added.redirect_chain[-1][0])) == options
+    assert Source.objects.count() == 2
+
+
+def test_a_second_machine_gets_sources_of_its_own(pages):
+    assert options_in(connect(pages).text) != options_in(connect(pages).text)
+    names = sorted(Source.objects.values_list("name", flat=True))
+    assert names == ["codex", "codex-2", "codex-2-host", "codex-host"]
+
+
+def test_only_the_browser_that_asked_is_shown_tokens_and_only_live_ones(pages, outsider):
+    path = connect(pages).redirect_chain[-1][0]
+    outsider.cookies["form_secret"] = pages.cookies["form_secret"].value
+    assert outsider.get(path).status_code == 404
+
+    pages.act(f"/sources/{Source.objects.get(kind='system').pk}/revoke/")
+    assert "--host-token" not in options_in(pages.text(path))
+
+    del pages.cookies["form_secret"]
+    later = pages.get(path, follow=True).text
+    assert "be shown again" in later
+    assert "tk_" not in later
+
+
+def test_an_unknown_host_makes_nothing(pages):
+    assert connect(pages, "emacs").status_code == 404
+    assert not Source.objects.exists()
+
+
+def test_each_hosts_mcp_recipe_has_what_that_host_needs_and_no_hooks(pages, agent):
+    recipes = recipes_on(pages.text(f"/sources/{agent.source.pk}/"))
+    headers = {"Authorization": "Bearer TOKEN"}
+
+    assert json.loads(shlex.split(recipes["claude_command"])[-1])["headers"] == headers
+    assert json.loads(recipes["claude"]) == {"permissions": {"allow": ["mcp__tactful"]}}
+    assert tomllib.loads(recipes["codex"])["mcp_servers"]["tactful"]["http_headers"] == headers
+    assert json.loads(recipes["gemini"])["mcpServers"]["tactful"]["trust"] is True
+    assert json.loads(recipes["opencode"])["mcp"]["tactful"]["type"] == "remote"
+    assert not [recipe for recipe in recipes.values() if "hook" in recipe]
