@@ -62,7 +62,8 @@ class _Days:
     def __init__(self, person: Person, clock: ScriptedTime, now: datetime) -> None:
         self.person, self.clock, self.today = person, clock, now.astimezone(person.zone).date()
         self.visitor = Visitor(person)
-        self.agent = Sender(person, "coding-agent", "model")
+        self.agent = Sender(person, "claude-code", "model")
+        self.codex, self.opencode = Sender(person, "codex", "model"), Sender(person, "opencode", "model")
         self.assistant = Sender(person, "research-assistant", "model", ["submit", "read", "propose", "plan"])
         self.monitor = Sender(person, "monitoring", "system", ["submit", "interrupt"])
         self.library = Sender(person, "paper-alerts", "system", ["submit", "bridge"])
@@ -146,7 +147,7 @@ class _Days:
         choices = ["Run it at 03:00", "Wait for the weekend"]
         self.send(
             self.agent, "When may the migration run?", text, scope="work:shop", choices=choices,
-            acts_by=self.at("17:20"),
+            acts_by=self.at("17:20"), awaits_reply=False,
         )  # fmt: skip
 
     def this_meeting(self, ends: datetime) -> None:
@@ -161,6 +162,26 @@ class _Days:
         self.go(ends - 12 * MINUTE)
         text = "The build server's disk is 88% full, and gains about 2% an hour."
         self.send(self.monitor, "A disk is filling up", text, scope="ops", acts_within="1h")
-        self.go(ends - 6 * MINUTE)
-        text = "Two tests assume the old rounding of tax. I can update them, or keep the old rounding."
-        self.send(self.agent, "Blocked on tax rounding", text, scope="work:shop", acts_within="45m")
+        self.three_agents_ask(ends)
+
+    def three_agents_ask(self, ends: datetime) -> None:
+        """As their hooks would ask, but each with an hour to spare."""
+        waits = {"format": "plain", "acts_within": "1h", "also_in_terminal": True}
+        allow_or_deny = {**waits, "choices": ["Allow", "Deny"]}
+        self.go(ends - 11 * MINUTE)
+        self.send(
+            self.agent, "Claude Code in shop needs permission",
+            "Bash in /home/ada/shop\n\ncommand:\ngit push origin new-checkout",
+            scope="work:shop", thread="checkout", **allow_or_deny,
+        )  # fmt: skip
+        self.go(ends - 8 * MINUTE)
+        self.send(
+            self.codex, "Codex in billing needs permission",
+            "Bash in /home/ada/billing\n\ncommand:\nnpm install decimal.js",
+            scope="work:billing", thread="invoices", **allow_or_deny,
+        )  # fmt: skip
+        self.go(ends - 4 * MINUTE)
+        self.send(
+            self.opencode, "Blocked on tax rounding", "Two tests assume the old rounding of tax.",
+            scope="work:reports", thread="tax", choices=["Update the tests", "Keep it as it was"], **waits,
+        )  # fmt: skip

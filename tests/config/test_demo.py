@@ -135,21 +135,22 @@ def test_the_afternoon_has_something_in_every_place_and_a_release_to_watch(db, t
     assert timezone.now() == now
     assert timedelta(minutes=1) < afternoon.meeting_ends - now <= timedelta(minutes=2)
     assert situation_at(person, now).next_break == afternoon.meeting_ends
-    assert trays(person) == {**SETTLED, "due": 2, "waiting": 4}
+    assert trays(person) == {**SETTLED, "due": 2, "waiting": 6}
     assert sorted(belief.claim.expanded for belief in awaiting_review(person)) == [False, True]
     assert affects(approved(person, now).get()).count() == 3
     assert bridges_to_review(person).count() == 1
 
     advance(person=person, now=afternoon.meeting_ends)
-    assert trays(person) == {**SETTLED, "due": 5, "waiting": 1}
+    assert trays(person) == {**SETTLED, "due": 7, "waiting": 1}
     call_command("verify")
 
 
 def test_the_meeting_can_have_just_ended(db, time):
     person = seed_afternoon(password=PASSWORD, meeting_ended=True, now=time.go("23:00")).person
 
-    assert trays(person) == {**SETTLED, "due": 5, "waiting": 1}
+    assert trays(person) == {**SETTLED, "due": 7, "waiting": 1}
     inbox = Pages(person).text("/inbox/")
+    assert re.findall(r"<b>([\w-]+)</b> is waiting", inbox) == ["claude-code", "codex", "opencode"]
     assert "Run it at 03:00" in inbox
     assert "Protocol P1 can commit two conflicting values when a leader restarts" in inbox
     assert "model checker" not in inbox

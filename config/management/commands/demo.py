@@ -57,7 +57,8 @@ class _Server(serve.Command):
         self.stdout.write(
             "This is a demo. Its items and models are scripted, and all of it is deleted when you stop it.\n"
             f"It is mid-afternoon there. A meeting {meeting} at "
-            f"{afternoon.meeting_ends.astimezone(person.zone):%H:%M}, with items that waited for it.\n\n"
+            f"{afternoon.meeting_ends.astimezone(person.zone):%H:%M}.\n"
+            "Three coding agents got stuck during it, and their questions come at the break.\n\n"
             f"Open this link, which signs you in:\n\n  {link}\n\n"
             f"Name: {person.username}\nPassword: {password}\nPress Ctrl-C to stop."
         )
