@@ -60,9 +60,7 @@ def test_each_sender_lands_an_item_and_the_agent_reads_its_reply(page, server, t
     paste(recipes["curl"], "curl")
     paste(recipes["ntfy"], "ntfy")
     paste(recipes["apprise"])
-    hook = json.loads(recipes["observe"])["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"]
-    assert paste(f"PATH=/nowhere; {hook}") == "", "with its programs missing, it still lets the prompt pass"
-    assert paste(hook, "jq", "curl", given='{"prompt": "Show the \\"whole\\" diff"}') == ""
+    system.post("observations/", behaviour="Wrote to an agent", evidence='Show the "whole" diff')
 
     agent, for_agent = add_source(page, server, "model")
     mcp = for_agent["mcp"]

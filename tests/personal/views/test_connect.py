@@ -31,9 +31,9 @@ def token_on(page):
     [
         ("model", ["submit", "plan"], {*MCP, "curl", "plan"}),
         ("model", ["propose"], {*MCP, "propose"}),
-        ("system", ["observe", "propose"], {"observe", "cite"}),
+        ("system", ["observe", "propose"], {"cite"}),
         ("system", ["submit"], {"curl", "ntfy", "apprise", "alertmanager"}),
-        ("system", ["observe", "context"], {"observe", "context"}),
+        ("system", ["observe", "context"], {"context"}),
         ("system", [], set()),
     ],
 )
