@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.db import migrations
 
 # Stored values depend on this function, so its form is fixed.
 from personal.rules.checksums import fingerprint
 
 
-def count_signs(apps, schema_editor):
+def count_signs(apps: Any, schema_editor: Any) -> None:
     """Make each fingerprint again from its words. A block whose words are erased keeps the form it has."""
     beliefs = apps.get_model("personal", "Belief").objects.using(schema_editor.connection.alias)
     blocks = apps.get_model("personal", "Block").objects.using(schema_editor.connection.alias)
