@@ -8,11 +8,11 @@ import django
 
 
 def main(names):
-    from tests.benchmarks.speed import agents, hooks, idle, items, nudges, pages, push, release, waiting
+    from tests.benchmarks.speed import agents, hooks, idle, items, nudges, pages, release, waiting
 
     every = [items.batches, items.singles, release.release, pages.pages, agents.agents, idle.idle]
     every += [waiting.waiting, waiting.two_servers, hooks.hooks]
-    every += [push.push, nudges.nudges]
+    every += [nudges.push, nudges.nudges]
     by_name = {benchmark.__name__: benchmark for benchmark in every}
     if unknown := set(names) - set(by_name):
         sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(by_name)}.")

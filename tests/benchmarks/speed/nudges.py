@@ -7,15 +7,18 @@ they fall at every point between two of the clock's rounds.
 import statistics
 from datetime import timedelta
 
+from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
 from radar.rules.context import Fact, Key
 from radar.rules.reasons import Origin
 from radar.rules.submissions import Submission
+from radar.services.channels import add_device
 from radar.services.context import post_facts
 from radar.services.items import submit_items
 from tests.benchmarks.speed.harness import MESSAGE, installed, person_with_source, row
 from tests.loopback import http_server
+from tests.push_service import PushService
 from tests.server import wait_for
 
 PEOPLE = 20
@@ -36,7 +39,7 @@ def measure(work, site, add_channel, aim):
     with installed() as tactful:
         arrivals, accept = [], site.scripts[None]
         site.scripts[None] = lambda handler: (arrivals.append(timezone.now()), accept(handler))
-        first = timezone.now() + timedelta(seconds=30)
+        first = timezone.now() + timedelta(seconds=15)
         ends = [first + number * APART for number in range(PEOPLE)]
         for number, end in enumerate(ends):
             add_channel(_person_in_a_meeting(f"person{number}", end))
@@ -55,3 +58,17 @@ def nudges():
             person.channels.create(url=f"json://{site.address}", service="JSON", not_before=timezone.now())
 
         measure("From falling due to a webhook, through Apprise", site, add_webhook, aim=2)
+
+
+def push():
+    with http_server() as site:
+        keys = dict(PushService(site).subscription)
+        endpoint = keys.pop("endpoint")
+
+        def add_browser(person):
+            session = SessionStore()
+            session.create()
+            device = {"session_key": session.session_key, "endpoint": endpoint, "keys": keys, "name": "Phone"}
+            add_device(by=person, **device, now=timezone.now())
+
+        measure("From falling due to the push service", site, add_browser, aim=1)
