@@ -45,3 +45,10 @@ def sentence_encoder():
     if not (folder.is_dir() and find_spec("onnxruntime")):
         lacking("the extra `meaning`, and `TACTFUL_DATA_DIR=.tools tactful fetch-model`")
     return folder
+
+
+def python_with_aiontfy():
+    path = ROOT / ".tools" / "aiontfy" / "bin" / "python"
+    return (
+        str(path) if path.exists() else lacking("aiontfy in .tools/aiontfy, which .ci/install-aiontfy fills")
+    )

@@ -32,7 +32,7 @@ def token_on(page):
         ("model", ["submit", "plan"], {*MCP, "curl", "plan"}),
         ("model", ["propose"], {*MCP, "propose"}),
         ("system", ["observe", "propose"], {"cite"}),
-        ("system", ["submit"], {"curl", "ntfy", "apprise", "alertmanager"}),
+        ("system", ["submit"], {"curl", "ntfy", "apprise", "alertmanager", "kuma", "watchtower"}),
         ("system", ["observe", "context"], {"context"}),
         ("system", [], set()),
     ],
@@ -43,7 +43,7 @@ def test_the_recipes_fit_the_kind_and_the_permissions(pages, kind, permissions, 
     )
     token, recipes = token_on(added.text), recipes_on(added.text)
     assert set(recipes) == offered | {"check"}
-    assert {name for name, recipe in recipes.items() if token not in recipe} <= {"claude"}
+    assert {name for name, recipe in recipes.items() if token not in recipe} <= {"claude", "kuma"}
 
     later = pages.text(f"/sources/{Source.objects.get().pk}/")
     assert recipes_on(later) == {name: recipe.replace(token, "TOKEN") for name, recipe in recipes.items()}
@@ -54,6 +54,8 @@ def test_they_use_the_address_at_which_tactful_is_reached(pages, monitor, settin
     settings.BASE_URL = "https://tactful.example"
     recipes = recipes_on(pages.text(f"/sources/{monitor.source.pk}/"))
     assert "'ntfys://TOKEN@tactful.example/backups?mode=private&" in recipes.pop("apprise")
+    assert recipes.pop("watchtower").endswith("@tactful.example/watchtower?scheme=https")
+    del recipes["kuma"]
     assert all("https://tactful.example/" in recipe for recipe in recipes.values())
 
 

@@ -1,4 +1,4 @@
-"""curl, the ntfy command, Apprise and Alertmanager, against one running server."""
+"""curl, the ntfy command, Apprise, aiontfy and Alertmanager, against one running server."""
 
 import base64
 import json
@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.needs import ROOT, python_with_aiontfy
 from tests.senders import alertmanager, paste
 from tests.server import wait_for
 
@@ -42,10 +43,13 @@ def test_curl_with_each_way_to_pass_a_token(sender):
         assert (item["title"], item["text"], item["mode"]) == ("Größe 完了", "Fertig ✅", "AVAILABLE")
 
 
-@pytest.mark.parametrize("charset", ["charset=hex", "charset=utf-16", "charset*=nonesuch''%41"])
-def test_text_is_utf8_whatever_the_request_says(sender, charset):
+@pytest.mark.parametrize(
+    ("charset", "encoding"),
+    [("charset=hex", "utf-8"), ("charset=utf-16", "utf-16"), ("charset*=nonesuch''%41", "utf-8")],
+)
+def test_a_charset_applies_to_the_body_and_not_the_query(sender, charset, encoding):
     headers = {"Content-Type": f"text/plain; {charset}"}
-    reply = sender.session.post(f"{sender.url}/ntfy/a?t=%C3%A9", "ü".encode(), headers=headers).json()
+    reply = sender.session.post(f"{sender.url}/ntfy/a?t=%C3%A9", "ü".encode(encoding), headers=headers).json()
     assert (reply["title"], reply["message"]) == ("é", "ü")
 
 
@@ -74,6 +78,33 @@ def test_apprise(sender):
     assert item["url"] == "https://a.example/1"
 
 
+def test_apprise_with_more_than_fits_in_json(sender):
+    url = f"ntfy://me:{sender.token}@{sender.url.removeprefix('http://')}/status?mode=private"
+    paste(f"apprise --title Log '{url}'", given="完了\n" * 1000 + "FAILED")
+    (listed,) = sender.get("items/?scope=status")["results"]
+    assert sender.get(f"items/{listed['id']}/")["text"] == "Log\n" + "完了\n" * 1000 + "FAILED"
+
+
+def test_the_ntfy_command_with_a_picture(sender):
+    picture, action = ROOT / "docs" / "pictures" / "question.png", "view, Open, https://a.example/door"
+    options = f"--token {sender.token} --file {picture} --actions '{action}'"
+    item = landed(sender, paste(f"ntfy publish {options} {sender.url}/camera 'At the door'", "ntfy"))
+    assert item["text"] == "At the door\n\n[Tactful left out a file: question.png]"
+    assert item["url"] == "https://a.example/door"
+
+
+@pytest.mark.parametrize("base", ["", "/ntfy"])
+def test_home_assistants_client(sender, base):
+    script = ROOT / "tests" / "home_assistant.py"
+    said = paste(f"{python_with_aiontfy()} -I {script} {sender.url}{base} scripts {sender.token}")
+    name, token, washing, picture = json.loads(said)
+    assert (name, token) == ("scripts", sender.token)
+    assert sender.get(f"items/{washing}/")["cleared"]
+    item = sender.get(f"items/{picture}/")
+    assert item["text"] == "At the door\n\n[Tactful left out a file: door.jpg]"
+    assert item["url"] == "https://a.example/door"
+
+
 def test_alertmanager_fires_repeats_resolves_and_fires_again(sender, tmp_path):
     def states():
         alerts = [item for item in sender.get("items/")["results"] if item["scope"] == "*"]
@@ -94,6 +125,13 @@ def test_alertmanager_fires_repeats_resolves_and_fires_again(sender, tmp_path):
         monitor.tell({**told, "startsAt": started, "endsAt": ago(1)})
         wait_for(lambda: states() == [other, ("Full", "WITHDRAWN")], "the alert to be resolved")
 
-        monitor.tell({**told, "startsAt": ago(0)})
+        monitor.tell({**told, "startsAt": (again := ago(0))})
         wait_for(lambda: len(states()) > 2, "the second firing")
         assert states() == [other, ("Full", "PENDING"), ("Full", "WITHDRAWN")]
+
+        # It resolves, fires and resolves again between two sendings, so only a new start is ever reported.
+        monitor.tell(
+            {**told, "startsAt": again, "endsAt": ago(0)}, {**told, "startsAt": ago(0), "endsAt": ago(0)}
+        )
+        wait_for(lambda: len(states()) > 3, "the resolution")
+        assert states() == [other, *[("Full", "WITHDRAWN")] * 3]
