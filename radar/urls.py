@@ -40,6 +40,7 @@ urlpatterns = [
     path("inbox/aside/", inbox.aside, name="aside"),
     path("inbox/today/", inbox.today, name="today"),
     path("inbox/done/", item_actions.done_with_all, name="done-with-all"),
+    path("inbox/called-off/done/", item_actions.done_with_called_off, name="done-with-called-off"),
     path("inbox/undo/", item_actions.undo, name="undo-all"),
     re_path(r"^inbox/(?P<name>missed|waiting|later|available|withheld)/$", inbox.tray, name="tray"),
     path("history/", history.history, name="history"),

@@ -18,6 +18,8 @@ class PageOfListForm(forms.Form):
     """Where a later page of one of the inbox's lists starts."""
 
     after = forms.SlugField(max_length=20, required=False)
+    # Opens one source's fold.
+    source = forms.IntegerField(required=False, min_value=1, max_value=10**9)
     # In Unix time. What has asked for attention since then is put on top.
     since = forms.IntegerField(required=False, min_value=0, max_value=10**11)
     # The sources that the first page put last, so that every page is cut from one order.
@@ -25,6 +27,12 @@ class PageOfListForm(forms.Form):
 
     def clean_floods(self) -> list[int]:
         return [int(source) for source in self.cleaned_data["floods"].split("-") if source]
+
+
+class FoldForm(forms.Form):
+    """The latest item of a fold, which names its source and where it ended."""
+
+    latest = forms.SlugField(max_length=20)
 
 
 class LaterForm(forms.Form):

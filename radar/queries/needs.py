@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from django.db.models import Case, Count, Q, QuerySet, Value, When, Window
+from django.db.models import Case, Count, Max, Q, QuerySet, Value, When, Window
 from django.db.models.functions import Coalesce, RowNumber
 from django.db.models.lookups import Exact
 
@@ -33,6 +33,8 @@ class InboxList:
     title: str
     page_size: int
     order: tuple[str, ...]
+    # A source with more than this many in the list has one line for them all, in place of their cards.
+    fold_over: int | None = None
 
 
 NUDGED = InboxList("nudged", "Just in", 20, ("rank", "deadline", "source_id", "pk"))
@@ -40,7 +42,7 @@ QUESTIONS = InboxList("questions", "Questions", 20, _NEAREST_FIRST)
 DUE_SOON = InboxList("soon", "Due soon", 20, _NEAREST_FIRST)
 TO_READ = InboxList("read", "To read", 20, ("-came_at", "in_flood", "source_id", "pk"))
 OVERDUE = InboxList("overdue", "Past their deadline", 10, ("-deadline", "pk"))
-CALLED_OFF = InboxList("called-off", "No longer needed", 5, ("source_id", "-pk"))
+CALLED_OFF = InboxList("called-off", "No longer needed", 5, ("source_id", "-pk"), fold_over=3)
 LISTS = {each.name: each for each in (NUDGED, QUESTIONS, DUE_SOON, TO_READ, OVERDUE, CALLED_OFF)}
 
 
@@ -58,6 +60,14 @@ class Tally:
     @property
     def floods(self) -> list[int]:
         return [source for source, count in self.by_source.items() if count > FLOOD]
+
+
+@dataclass(frozen=True)
+class Fold:
+    """All of one source's items in one list. It shows only a label, and so presents nothing."""
+
+    latest: Item
+    count: int
 
 
 def nudged_since(person: Person, since: datetime, now: datetime) -> list[int]:
@@ -96,6 +106,7 @@ def page_of_list(
     after: str = "",
     floods: Collection[int] = (),
     nudged: Collection[int] = (),
+    sources: Collection[int] | None = None,
 ) -> tuple[list[int], bool]:
     """The primary keys on one page, and whether more follow. No text is read in order to sort."""
     keys = {
@@ -104,7 +115,9 @@ def page_of_list(
         "came_at": Coalesce("marks__surfaced_at", "marks__due_at", "marks__presented_at", "received_at"),
         "in_flood": Case(When(source__in=floods, then=1), default=0),
     }
-    rows = _in_the_inbox(person).filter(Exact(_list_name(now, nudged), which.name)).alias(**keys)
+    rows = in_list(person, which, now, nudged).alias(**keys)
+    if sources is not None:
+        rows = rows.filter(source__in=sources)
     if after:
         # The item itself has often left the inbox by now, but it keeps its place in the order.
         last = person.items.filter(public_id=after).annotate(**keys)
@@ -112,6 +125,25 @@ def page_of_list(
             rows = rows.filter(_following(which.order, place))
     found = list(rows.order_by(*which.order).values_list("pk", flat=True)[: which.page_size + 1])
     return found[: which.page_size], len(found) > which.page_size
+
+
+def in_list(person: Person, which: InboxList, now: datetime, nudged: Collection[int] = ()) -> QuerySet[Item]:
+    return _in_the_inbox(person).filter(Exact(_list_name(now, nudged), which.name))
+
+
+def folds_in(
+    person: Person, which: InboxList, tally: Tally, now: datetime, nudged: Collection[int] = ()
+) -> list[Fold]:
+    """One for each source that has too many in this list, the latest first."""
+    limit = which.fold_over
+    crowded = [source for source, count in tally.by_source.items() if limit and count > limit]
+    if not crowded:
+        return []
+    rows = in_list(person, which, now, nudged).filter(source__in=crowded)
+    latest = items_for_cards(
+        list(rows.values("source").annotate(last=Max("pk")).values_list("last", flat=True))
+    )
+    return [Fold(item, tally.by_source[item.source_id]) for _, item in sorted(latest.items(), reverse=True)]
 
 
 def items_for_cards(pks: Collection[int]) -> dict[int, Item]:

@@ -14,6 +14,8 @@ from radar.models import Decision, Feedback, Item, Marks, Tray
 from radar.models.items import IS_QUESTION
 from radar.models.marks import IN_THE_INBOX
 from radar.queries.items import item_of, items_of
+from radar.queries.needs import CALLED_OFF, in_list
+from radar.rules.submissions import MAX_BATCH
 from radar.services.decisions import revise, save_marks
 from radar.services.events import lock_and_catch_up
 
@@ -31,6 +33,24 @@ def mark_all_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> li
     named = items_of(by).filter(public_id__in=public_ids, marks__tray__in=IN_THE_INBOX)
     asking = [item.pk for item in named.filter(IS_QUESTION) if item.marks.question.state_at(now).takes_answer]
     return _finish(named.exclude(pk__in=asking), now)
+
+
+@transaction.atomic
+def mark_called_off_done(*, by: Person, up_to: str, now: datetime) -> list[int]:
+    """That item, and the earlier ones of its source, if no longer needed. Returns their primary keys.
+
+    Nobody is asking about them any more, so they needn't have been shown. No receipt says that they were.
+    """
+    lock_and_catch_up(by, now)
+    latest = item_of(by, up_to)
+    called_off = in_list(by, CALLED_OFF, now).filter(source=latest.source, pk__lte=latest.pk)
+    pks = list(called_off.values_list("pk", flat=True))
+    for start in range(0, len(pks), MAX_BATCH):
+        some = list(items_of(by).filter(pk__in=pks[start : start + MAX_BATCH]).defer("text", "search_text"))
+        for item in some:
+            item.marks.done_at = now
+        save_marks(some)
+    return pks
 
 
 def _finish(items: QuerySet[Item], now: datetime) -> list[Item]:

@@ -65,18 +65,23 @@ def _sections(
     nudged: Sequence[int],
     after: str = "",
     floods: Sequence[int] = (),
+    source: int | None = None,
 ) -> list[Section]:
-    last = {which: list(floods) if after else tally.floods for which, tally in tallies.items()}
-    pages = {
-        which: needs.page_of_list(person, which, now, after=after, floods=last[which], nudged=nudged)
-        for which in tallies
-    }
-    items = needs.items_for_cards([pk for pks, _ in pages.values() for pk in pks])
-    cards = {pk: Shown(item, item.decision.resolution) for pk, item in items.items()}
-    return [
-        Section(which, tallies[which], [cards[pk] for pk in pks], more, last[which])
-        for which, (pks, more) in pages.items()
-    ]
+    sections, pages = [], []
+    for which, tally in tallies.items():
+        folds = [] if source else needs.folds_in(person, which, tally, now, nudged)
+        folded = {fold.latest.source_id for fold in folds}
+        listed = [source] if source else tally.by_source.keys() - folded if folded else None
+        last = list(floods) if after else tally.floods
+        pks, more = needs.page_of_list(
+            person, which, now, after=after, floods=last, nudged=nudged, sources=listed
+        )
+        sections.append(Section(which, tally, [], more, last, folds=[] if after else folds, source=source))
+        pages.append(pks)
+    items = needs.items_for_cards([pk for pks in pages for pk in pks])
+    for section, pks in zip(sections, pages, strict=True):
+        section.cards = [Shown(items[pk], items[pk].decision.resolution) for pk in pks]
+    return sections
 
 
 @require_safe

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 from personal.rules.refusal import NotFound, Refusal
 from personal.templatetags.words import when
 from personal.views.base import PersonRequest, back, cleaned, is_htmx
-from radar.forms.items import ItemsForm, LaterForm, ReplyForm
+from radar.forms.items import FoldForm, ItemsForm, LaterForm, ReplyForm
 from radar.models import Item, Marks
 from radar.queries.context import situation_at
 from radar.queries.items import item_of, items_of
@@ -27,6 +27,8 @@ from radar.views.inbox import aside_context
 
 # How much of an answer its confirmation repeats.
 QUOTED = 80
+# Undo names each item, and without scripts those names travel in a cookie.
+MAX_UNDONE = 50
 
 
 @require_POST
@@ -43,6 +45,14 @@ def done_with_all(request: PersonRequest) -> HttpResponse:
     """The form names the items that were on its page, so one that came since is left alone."""
     items = marks.mark_all_done(by=request.user, public_ids=_named(request), now=timezone.now())
     return _settled(request, "Done." if len(items) == 1 else f"Done with {len(items)} items.", items)
+
+
+@require_POST
+def done_with_called_off(request: PersonRequest) -> HttpResponse:
+    latest = cleaned(FoldForm(request.POST))["latest"]
+    pks = marks.mark_called_off_done(by=request.user, up_to=latest, now=timezone.now())
+    undoable = list(items_of(request.user).filter(pk__in=pks)) if len(pks) <= MAX_UNDONE else []
+    return _settled(request, "Done." if len(pks) == 1 else f"Done with {len(pks):,} items.", undoable)
 
 
 @require_POST

@@ -36,15 +36,24 @@ class Section:
     cards: list[Shown]
     more: bool
     floods: list[int]
+    folds: list[needs.Fold] = field(default_factory=list)
+    # The one source whose cards it holds, if the person opened a fold.
+    source: int | None = None
     groups: list[Group] = field(default_factory=list)
     # How many of its cards stand in an earlier list, with the rest of their run.
     moved_up: int = 0
+
+    @property
+    def count(self) -> int:
+        return self.tally.by_source[self.source] if self.source else self.tally.count
 
     @property
     def next_url(self) -> str:
         query = {"list": self.which.name, "after": self.cards[-1].item.public_id}
         if self.floods:
             query["floods"] = "-".join(map(str, self.floods))
+        if self.source:
+            query["source"] = str(self.source)
         return reverse("inbox", query=query)
 
 
@@ -63,7 +72,7 @@ def arrange(sections: Sequence[Section]) -> list[Section]:
             section.moved_up += home is not section
     for section in sections:
         section.groups = _groups(section.which, stacks[section.which])
-    return [section for section in sections if section.groups or section.more or not section.moved_up]
+    return [each for each in sections if each.groups or each.folds or each.more or not each.moved_up]
 
 
 def _groups(which: needs.InboxList, stacks: list[list[Shown]]) -> list[Group]:

@@ -1,0 +1,77 @@
+"""Many of one source's items in a list stand as one line."""
+
+import html
+import re
+
+import pytest
+
+from radar.models import Marks
+from tests.clients import queries_for
+from tests.radar.integrations.test_alertmanager import alert, send
+from tests.radar.views.looking import HTMX, presented, tray_of
+from tests.radar.views.test_inbox_order import cards, next_url
+
+DONE = "/inbox/called-off/done/"
+
+
+@pytest.fixture
+def miss_and_resolve(monitor, time):
+    def run(count, at="14:40", resolved_at="16:00"):
+        time.go(at)
+        monitor.report("in_meeting", time.at("23:00"))
+        firings = [alert(f"{at}-{number}") for number in range(count)]
+        send(monitor, *firings)
+        time.go(resolved_at)
+        send(monitor, *({**each, "status": "resolved"} for each in firings))
+
+    return run
+
+
+def test_twenty_resolved_firings_are_one_line_that_presents_nothing(pages, miss_and_resolve):
+    miss_and_resolve(20)
+    page = pages.text("/inbox/")
+    assert (cards(page), presented()) == ([], set())
+    assert "No longer needed · 20" in page
+    assert "· 20, latest: <bdi>The disk is nearly full</bdi>" in page
+    assert "end of this list" not in page
+
+
+def test_a_fold_opens_to_all_its_cards_and_hides_no_other_sources(pages, outsider, agent, miss_and_resolve):
+    other = agent.submit(acts_within="5m")
+    pages.get("/inbox/")
+    agent.post(f"items/{other['id']}/withdraw/")
+    miss_and_resolve(7)
+    page = pages.text("/inbox/")
+    assert cards(page) == [other["id"]]
+
+    seen, url = [], html.unescape(re.search(r'href="([^"]+)">Show them', page)[1])
+    assert cards(outsider.get(url).text) == []
+    while url:
+        page = pages.get(url).text
+        assert "No longer needed · 7" in page
+        seen, url = seen + cards(page), next_url(page)
+    assert len(set(seen) - {other["id"]}) == len(seen) == 7
+
+
+def test_done_takes_only_what_the_line_stood_for_and_can_be_undone(
+    pages, outsider, monitor, miss_and_resolve
+):
+    live = monitor.submit(acts_within="5m")
+    miss_and_resolve(4)
+    form = pages.forms("/inbox/")[DONE]
+    miss_and_resolve(1, at="16:00", resolved_at="18:00")
+    assert outsider.post(DONE, {"latest": form["latest"]}).status_code == 404
+
+    line = pages.post(DONE, form, headers=HTMX).text
+    assert "Done with 4 items." in line
+    assert (Marks.objects.filter(tray="done").count(), presented()) == (4, {live["id"]})
+    assert tray_of(live) != "done"
+
+    pages.post("/inbox/undo/", {"items": re.search(r'name="items" value="([^"]+)"', line)[1]})
+    assert "No longer needed · 5" in pages.text("/inbox/")
+
+
+def test_a_large_fold_costs_no_query_for_each_item(pages, miss_and_resolve):
+    miss_and_resolve(60)
+    assert queries_for(pages.post, DONE, pages.forms("/inbox/")[DONE]) < 40
+    assert "No longer needed" not in pages.text("/inbox/")
