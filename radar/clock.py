@@ -4,6 +4,7 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent import futures
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ from radar.integrations.calendars.sync import sync_calendar
 from radar.integrations.feeds.sync import sync_feed
 from radar.integrations.meaning.jobs import encode_new_records
 from radar.integrations.nudges.jobs import send_nudge
+from radar.integrations.threads import in_daemon_thread
 from radar.models import Heartbeat
 from radar.queries.clock import people_to_catch_up
 from radar.queries.nudges import channels_to_look_at
@@ -40,6 +42,8 @@ LOOK_FOR_JOBS = timedelta(seconds=1)
 GATHER = timedelta(seconds=0.15)
 # A person or row that raises is still due, and would otherwise fill the log with a traceback a second.
 PUT_OFF_FOR = timedelta(seconds=30)
+# How long stopping waits for a job that may be abandoned.
+ABANDON_AFTER = timedelta(seconds=0.5)
 
 
 class Clock:
@@ -70,7 +74,7 @@ class Clock:
 
 @contextmanager
 def running() -> Iterator[None]:
-    """Run a clock in the background. Leaving the block finishes the work in hand."""
+    """Run a clock in the background. Leaving the block finishes the work in hand, except slow polls."""
     clock, dispatcher, stop = Clock(), Dispatcher(JOBS), threading.Event()
     stirred = threading.Event()
 
@@ -134,12 +138,14 @@ class Job:
     due: Callable[[datetime], QuerySet[Any]]
     run: Callable[[Any], None]
     threads: int
+    # Stopping may leave it unfinished: it writes in one transaction, and runs again when its lease expires.
+    may_abandon: bool = False
 
 
 NUDGES = Job("nudges", channels_to_look_at, send_nudge, threads=8)
 # Each thread may run a child process of up to 512 MB.
-CALENDARS = Job("calendars", calendars_to_poll, sync_calendar, threads=4)
-FEEDS = Job("feeds", feeds_to_poll, sync_feed, threads=4)
+CALENDARS = Job("calendars", calendars_to_poll, sync_calendar, threads=4, may_abandon=True)
+FEEDS = Job("feeds", feeds_to_poll, sync_feed, threads=4, may_abandon=True)
 SCRUBS = Job("scrubs", scrubs_due, lambda scrub: finish_scrubs(now=timezone.now()), threads=1)
 TYPED = Job(
     "typed",
@@ -158,6 +164,7 @@ class Dispatcher:
         self._pools = {job: ThreadPoolExecutor(job.threads, job.name) for job in jobs}
         self._under_way: dict[tuple[Job, int], Future[None]] = {}
         self._put_off: dict[tuple[Job, int], datetime] = {}
+        self._abandoned: Future[None] = Future()
 
     def dispatch(self) -> None:
         now = timezone.now()
@@ -169,11 +176,23 @@ class Dispatcher:
         for job, pool in self._pools.items():
             for pk in job.due(now).values_list("pk", flat=True):
                 if (job, pk) not in self._under_way and (job, pk) not in self._put_off:
-                    self._under_way[job, pk] = pool.submit(_run, job, pk)
+                    self._under_way[job, pk] = pool.submit(
+                        self._run_until_abandoned if job.may_abandon else _run, job, pk
+                    )
 
     def finish(self) -> None:
         for pool in self._pools.values():
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(wait=False, cancel_futures=True)
+        started = [future for future in self._under_way.values() if not future.cancelled()]
+        futures.wait(started, ABANDON_AFTER.total_seconds())
+        self._abandoned.set_result(None)
+        futures.wait(started)
+
+    def _run_until_abandoned(self, job: Job, pk: int) -> None:
+        work = in_daemon_thread(lambda: _run(job, pk))
+        futures.wait([work, self._abandoned], return_when=futures.FIRST_COMPLETED)
+        if work.done():
+            work.result()
 
 
 def _run(job: Job, pk: int) -> None:

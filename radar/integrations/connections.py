@@ -6,7 +6,6 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from urllib.parse import SplitResult
 
@@ -14,6 +13,7 @@ from requests.utils import DEFAULT_CA_BUNDLE_PATH
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from radar.integrations import addresses
+from radar.integrations.threads import in_daemon_thread
 
 CONNECT_TIMEOUT = 5.0
 READ_TIMEOUT = 30.0
@@ -71,9 +71,7 @@ def _seconds_left(deadline: float) -> float:
 
 def _look_up(host: str, port: int, deadline: float) -> list[str]:
     # The resolver takes no time-out, so it is left behind in a thread if it is slow.
-    pool = ThreadPoolExecutor(1)
-    answer = pool.submit(socket.getaddrinfo, host, port, type=socket.SOCK_STREAM)
-    pool.shutdown(wait=False)
+    answer = in_daemon_thread(lambda: socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
     return [str(address[0]) for *_, address in answer.result(_seconds_left(deadline))]
 
 

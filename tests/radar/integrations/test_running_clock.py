@@ -1,5 +1,7 @@
 """The real server and its clock, with a calendar and a feed on this machine."""
 
+import pytest
+
 from tests.radar.integrations.calendars.ical_files import calendar
 from tests.radar.integrations.files import entry, opml, rss
 from tests.server import wait_for
@@ -32,3 +34,15 @@ def test_a_calendar_that_hangs_delays_neither_a_release_nor_a_feed(server, site)
         assert "too long" not in session.get(page, timeout=30).text, "the fetch should still be hanging"
     finally:
         site.stopping.set()
+
+
+@pytest.mark.slow
+def test_stopping_waits_for_neither_a_hung_fetch_nor_a_slow_parser(server, site):
+    site.drip(path="/hung")
+    site.serve(rss(*[entry("x")] * 200_000), path="/long")
+    listed = {"file": opml(("Hung", site.url("/hung")), ("Long", site.url("/long")))}
+    post(server.signed_in(), f"{server.url}/feeds/", files=listed, scope="feeds", evidence_standing="unknown")
+    wait_for(lambda: len(site.requests) == 2, "both fetches")
+    server.process.terminate()
+    assert server.process.wait(timeout=20) == 0
+    assert server.rows("SELECT fault FROM radar_feed WHERE leased_until IS NOT NULL") == [("",), ("",)]
