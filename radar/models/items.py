@@ -119,6 +119,13 @@ class Item(ErasableText):
         return Style(self.format, self.is_question)
 
     @property
+    def shown_style(self) -> Style:
+        """A feed entry stored by 0.1.0 is Markdown with no format. Storing one would break its digest."""
+        if not self.format and self.source.kind == Source.Kind.SYSTEM and hasattr(self.source, "feed"):
+            return Style(self.Format.MARKDOWN, self.is_question)
+        return self.style
+
+    @property
     def is_question(self) -> bool:
         return bool(self.choices) or self.awaits_reply
 

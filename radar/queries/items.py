@@ -13,7 +13,7 @@ _NOTHING_SAID = Feedback()
 
 def items() -> QuerySet[Item]:
     """Items with the rows that are always wanted beside them."""
-    return Item.objects.select_related("decision", "marks", "source", "feedback")
+    return Item.objects.select_related("decision", "marks", "source__feed", "feedback")
 
 
 def items_of(person: Person) -> QuerySet[Item]:

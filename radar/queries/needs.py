@@ -147,7 +147,7 @@ def folds_in(
 
 
 def items_for_cards(pks: Collection[int]) -> dict[int, Item]:
-    return items().select_related("source__feed").in_bulk(pks)
+    return items().in_bulk(pks)
 
 
 def _in_the_inbox(person: Person) -> QuerySet[Item]:

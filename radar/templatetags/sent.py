@@ -22,7 +22,7 @@ SHORT = 300
 
 @register.simple_tag(takes_context=True)
 def sent_text(context: Context, card: Shown) -> SafeString:
-    style = card.item.style
+    style = card.item.shown_style
     if style.format != Format.PLAIN and SHORT < (cost := cost_of(prepared(card.text, style))) <= MAX_COST:
         # The bottom of the render context is shared by all the templates of a page.
         page: dict[Any, Any] = context.render_context.dicts[0]
