@@ -6,6 +6,8 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 from urllib.parse import quote, urlsplit, urlunsplit
 
+import idna
+
 from personal.rules.refusal import NotAllowed, Refusal
 
 MAX_URL = 2000
@@ -107,7 +109,9 @@ def check_url(url: str, *, allow_private: bool) -> str:
 
 def _normalise(url: str) -> tuple[str, str]:
     parts = urlsplit(url)
-    host = (parts.hostname or "").encode("idna").decode()
+    host = parts.hostname or ""
+    # Python's own codec follows an older standard, which turns faß.example into another host, fass.example.
+    host = (host.encode("idna") if host.isascii() else idna.encode(host, uts46=True)).decode()
     if ":" in host:
         host = f"[{IPv6Address(host)}]"
     elif not re.fullmatch(r"[\w.-]+", host):

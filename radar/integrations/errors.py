@@ -3,9 +3,13 @@
 import socket
 import ssl
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from smtplib import SMTPAuthenticationError, SMTPDataError, SMTPRecipientsRefused, SMTPSenderRefused
 
 from personal.rules.refusal import Refusal
+from radar.rules.polling import LONGEST_WAIT, Retry
 
 TIMED_OUT = "The server took too long to answer."
 BROKE_OFF = "The connection broke off, or the server's answer made no sense."
@@ -27,6 +31,42 @@ STATUSES = {
     410: "The address has been withdrawn; get a new one",
     429: "The server asks for fewer requests",
 }
+
+
+class StatusRefusal(Refusal):
+    """A server's answer to a fetch, with what it said about asking again."""
+
+    def __init__(self, status: int, retry_after: str) -> None:
+        refusal = from_status(status)
+        super().__init__(refusal.code, refusal.detail, refusal.field)
+        self.http_status = status
+        self.retry = Retry(after=_wait(retry_after.strip()), never=status == 410)
+
+
+def _wait(retry_after: str) -> timedelta:
+    """The header holds a number of seconds or a date."""
+    with suppress(ValueError, OverflowError):
+        if retry_after.isdecimal():
+            return timedelta(seconds=min(int(retry_after), LONGEST_WAIT.total_seconds()))
+        date = parsedate_to_datetime(retry_after)
+        return date.replace(tzinfo=date.tzinfo or UTC) - datetime.now(UTC)
+    return timedelta()
+
+
+def outlook_wants_a_browser() -> Refusal:
+    detail = (
+        "Outlook turned Tactful away because it isn't a browser that Outlook supports. The link may be fine. "
+        "Update Tactful, or open the link in your browser and upload the file."
+    )
+    return Refusal("HTTP_ERROR", detail, "url")
+
+
+def with_webcal_advice(refusal: Refusal) -> Refusal:
+    advice = (
+        "A webcal:// link is fetched over HTTPS, but Nextcloud means plain HTTP by it. If the server has no "
+        "HTTPS, write http:// in its place. The calendar then travels unencrypted."
+    )
+    return Refusal(refusal.code, f"{refusal.detail} {advice}", refusal.field)
 
 
 def timed_out() -> Refusal:

@@ -14,6 +14,10 @@ FEED_CATCH_UP = timedelta(minutes=1)
 LEASE = timedelta(minutes=3)
 # A calendar that can't be read in full keeps its last good intervals for this long.
 GRACE = timedelta(days=1)
+# The most of a server's Retry-After that is obeyed, so that a wrong one can't end polling unnoticed.
+LONGEST_WAIT = timedelta(days=1)
+# An entry that turns up dated this long before its feed was last read is from the archive.
+ARCHIVE_AGE = timedelta(days=30)
 
 _DAY = timedelta(days=1)
 _LONGEST_BACK_OFF = 12
@@ -32,6 +36,31 @@ class Version:
 def back_off(every: timedelta, failures: int) -> timedelta:
     """The usual wait after one failure, and then twice as long each time, up to twelve times as long."""
     return every * min(1 << (failures - 1), _LONGEST_BACK_OFF)
+
+
+@dataclass(frozen=True)
+class Retry:
+    """What a failing server said about asking again."""
+
+    after: timedelta = timedelta()
+    never: bool = False
+
+
+UNSTATED = Retry()
+
+
+def next_try(every: timedelta, failures: int, retry: Retry, now: datetime) -> datetime | None:
+    return None if retry.never else now + max(back_off(every, failures), min(retry.after, LONGEST_WAIT))
+
+
+def is_backlog(
+    published_at: datetime | None, *, first_reading: bool, known_at: datetime, now: datetime
+) -> bool:
+    """Whether an entry is no news. `known_at` is when its feed was last read, or at first added."""
+    if first_reading:
+        # That may come long after the feed was added. A date in the future says nothing.
+        return not (published_at and known_at < published_at <= now)
+    return published_at is not None and published_at < known_at - ARCHIVE_AGE
 
 
 def next_midnight(now: datetime) -> datetime:

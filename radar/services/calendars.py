@@ -1,7 +1,7 @@
 """Keeping a calendar's busy intervals, and how long they count, in step with what was read of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db import transaction
@@ -15,7 +15,7 @@ from personal.services.locks import lock
 from radar.models import BusyInterval, Calendar, CalendarFile, Schedule
 from radar.queries.context import schedule_of
 from radar.rules.meetings import Interval
-from radar.rules.polling import CALENDAR_EVERY, GRACE, Version, next_midnight
+from radar.rules.polling import CALENDAR_EVERY, GRACE, UNSTATED, Retry, Version, next_midnight
 from radar.services import polling
 from radar.services.context import changing_facts
 
@@ -32,6 +32,7 @@ class Expansion:
     unread: Sequence[str]
     until: datetime
     version: Version
+    moved_to: str = field(default="", repr=False)
 
 
 def draft_calendar(*, person: Person, name: str, url: str = "") -> Calendar:
@@ -93,7 +94,7 @@ def record_reading(*, calendar: Calendar, expansion: Expansion | None, now: date
         return
     if expansion:
         calendar.version, calendar.read_until = expansion.version, expansion.until
-        calendar.unread = list(expansion.unread)
+        calendar.unread, calendar.moved_to = list(expansion.unread), expansion.moved_to
     known_until = _grace(calendar, now) if calendar.unread else calendar.read_until
     gone, new = _differences(calendar, expansion) if expansion else ([], [])
     _change(calendar, known_until, gone, new, now)
@@ -103,13 +104,15 @@ def record_reading(*, calendar: Calendar, expansion: Expansion | None, now: date
 
 
 @transaction.atomic
-def record_calendar_failure(*, calendar: Calendar, fault: str, now: datetime) -> None:
+def record_calendar_failure(
+    *, calendar: Calendar, fault: str, now: datetime, retry: Retry = UNSTATED
+) -> None:
     if polling.lock_and_check_lease(calendar):
         # Forget whatever a reading that was rolled back had set.
         calendar.refresh_from_db()
         _take_settings(calendar)
         _change(calendar, _grace(calendar, now), [], [], now)
-        polling.record_failure(calendar, fault=fault, every=CALENDAR_EVERY, now=now)
+        polling.record_failure(calendar, fault=fault, every=CALENDAR_EVERY, now=now, retry=retry)
 
 
 def _check_room(draft: Calendar) -> None:

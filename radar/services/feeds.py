@@ -1,7 +1,7 @@
 """Feeds. Each sends its entries through a source of its own, so the inbox treats it as any other sender."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import chain, count
 from urllib.parse import urlsplit
@@ -17,7 +17,7 @@ from personal.services.sources import MAX_NAME, add_source, change_source, revok
 from radar.integrations.addresses import check_url
 from radar.models import Feed, SeenEntries
 from radar.queries.subscriptions import feeds_of
-from radar.rules.polling import FEED_CATCH_UP, FEED_EVERY, Version
+from radar.rules.polling import FEED_CATCH_UP, FEED_EVERY, UNSTATED, Retry, Version, is_backlog
 from radar.rules.submissions import Submission
 from radar.services import polling
 from radar.services.items import submit_items
@@ -33,6 +33,7 @@ class Batch:
     marks: list[str]
     more: bool
     version: Version
+    moved_to: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True)
@@ -115,29 +116,33 @@ def record_batch(*, feed: Feed, batch: Batch | None, now: datetime) -> None:
             feed.seen.save()
         # While entries are left over, the same file must be read again.
         feed.version = Version() if batch.more else batch.version
+        feed.moved_to = batch.moved_to
         feed.in_backlog = feed.in_backlog and batch.more
     feed.synced_at = now
     polling.record_success(feed, again_at=now + (FEED_CATCH_UP if batch and batch.more else FEED_EVERY))
 
 
 @transaction.atomic
-def record_feed_failure(*, feed: Feed, fault: str, now: datetime) -> None:
+def record_feed_failure(*, feed: Feed, fault: str, now: datetime, retry: Retry = UNSTATED) -> None:
     if polling.lock_and_check_lease(feed):
         # Forget whatever a batch that was rolled back had set.
         feed.refresh_from_db()
-        polling.record_failure(feed, fault=fault, every=FEED_EVERY, now=now)
+        polling.record_failure(feed, fault=fault, every=FEED_EVERY, now=now, retry=retry)
 
 
 def _submit(feed: Feed, submissions: Sequence[Submission], now: datetime) -> None:
-    stated = [
-        replace(
-            submission,
-            evidence_standing=feed.evidence_standing,
-            non_interruptive=feed.in_backlog,
-            takes_default_deadline=not feed.in_backlog,
+    known_at = feed.source.created_at if feed.in_backlog else feed.synced_at or now
+    stated = []
+    for submission in submissions:
+        old = is_backlog(submission.published_at, first_reading=feed.in_backlog, known_at=known_at, now=now)
+        stated.append(
+            replace(
+                submission,
+                evidence_standing=feed.evidence_standing,
+                non_interruptive=old,
+                takes_default_deadline=not old,
+            )
         )
-        for submission in submissions
-    ]
     if stated:
         submit_items(source=feed.source, submissions=stated, now=now)
 

@@ -8,7 +8,7 @@ from personal.former_names import keep_former_names
 from personal.services.locks import lock
 from radar.models import Calendar, Feed
 from radar.queries.subscriptions import unleased
-from radar.rules.polling import LEASE, back_off
+from radar.rules.polling import LEASE, UNSTATED, Retry, next_try
 
 
 @transaction.atomic
@@ -32,12 +32,14 @@ def record_success(polled: Calendar | Feed, *, again_at: datetime) -> None:
     _release(polled, again_at)
 
 
-def record_failure(polled: Calendar | Feed, *, fault: str, every: timedelta, now: datetime) -> None:
+def record_failure(
+    polled: Calendar | Feed, *, fault: str, every: timedelta, now: datetime, retry: Retry = UNSTATED
+) -> None:
     polled.failures, polled.fault = polled.failures + 1, fault
-    _release(polled, now + back_off(every, polled.failures))
+    _release(polled, next_try(every, polled.failures, retry, now))
 
 
-def _release(polled: Calendar | Feed, again_at: datetime) -> None:
+def _release(polled: Calendar | Feed, again_at: datetime | None) -> None:
     polled.poll_at, polled.leased_until = again_at, None
     polled.save()
 

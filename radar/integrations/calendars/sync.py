@@ -7,8 +7,8 @@ from django.utils import timezone
 from personal.models import Person
 from radar.integrations.addresses import check_url
 from radar.integrations.calendars.reader import read_calendar
-from radar.integrations.fetch import PAGE_TIMEOUT, POLL_TIMEOUT, Download, fetch, fetch_if_changed
-from radar.integrations.subscriptions import recording_failures
+from radar.integrations.fetch import PAGE_TIMEOUT, POLL_TIMEOUT, Download, fetch
+from radar.integrations.subscriptions import fetch_again, recording_failures
 from radar.models import Calendar
 from radar.rules.polling import Version, window
 from radar.services import calendars
@@ -16,8 +16,9 @@ from radar.services import calendars
 
 def add_link(*, person: Person, url: str, name: str = "") -> Calendar:
     """Read it first, so that a bad link is refused while the person is there to fix it."""
-    url = check_url(url, allow_private=person.is_staff)
-    draft = calendars.draft_calendar(person=person, name=name or urlsplit(url).hostname or "", url=url)
+    link = check_url(url, allow_private=person.is_staff)
+    draft = calendars.draft_calendar(person=person, name=name or urlsplit(link).hostname or "", url=link)
+    # The link as it was typed, since a failure is explained differently for webcal://.
     expansion = _expand(draft, fetch(url, allow_private=person.is_staff, timeout=PAGE_TIMEOUT))
     return calendars.add_calendar(draft=draft, upload=None, expansion=expansion, now=timezone.now())
 
@@ -33,7 +34,9 @@ def sync_calendar(calendar: Calendar, *, timeout: float = POLL_TIMEOUT) -> None:
     if not calendars.claim_calendar(calendar=calendar, now=timezone.now()):
         return
     with recording_failures(
-        lambda fault: calendars.record_calendar_failure(calendar=calendar, fault=fault, now=timezone.now())
+        lambda fault, retry: calendars.record_calendar_failure(
+            calendar=calendar, fault=fault, retry=retry, now=timezone.now()
+        )
     ):
         changed = _changed(calendar, timeout)
         expansion = _expand(calendar, changed) if changed else None
@@ -45,7 +48,7 @@ def _changed(calendar: Calendar, timeout: float) -> Download | None:
         return Download(bytes(calendar.file.content))
     # The file isn't kept, so once the period to read has moved on, it must be fetched in full.
     known = calendar.version if calendar.read_until == window(timezone.now()).end else Version()
-    return fetch_if_changed(calendar.url, known, allow_private=calendar.person.is_staff, timeout=timeout)
+    return fetch_again(calendar, known, timeout)
 
 
 def _expand(calendar: Calendar, file: Download) -> calendars.Expansion:
@@ -58,4 +61,4 @@ def _expand(calendar: Calendar, file: Download) -> calendars.Expansion:
         tentative_is_busy=calendar.tentative_is_busy,
         addresses=[calendar.email] if calendar.email else [],
     )
-    return calendars.Expansion(reading.intervals, reading.faults, span.end, file.version)
+    return calendars.Expansion(reading.intervals, reading.faults, span.end, file.version, file.moved_to)

@@ -9,8 +9,8 @@ from personal.rules.refusal import Refusal
 from personal.rules.times import YEARS
 from radar.integrations.addresses import check_url
 from radar.integrations.feeds.reader import Entry, read_news, read_subscriptions
-from radar.integrations.fetch import PAGE_TIMEOUT, POLL_TIMEOUT, Download, fetch, fetch_if_changed
-from radar.integrations.subscriptions import recording_failures
+from radar.integrations.fetch import PAGE_TIMEOUT, POLL_TIMEOUT, Download, fetch
+from radar.integrations.subscriptions import fetch_again, recording_failures
 from radar.models import Feed
 from radar.rules.submissions import MAX_BATCH, Submission
 from radar.services import feeds, polling
@@ -46,9 +46,11 @@ def sync_feed(feed: Feed, *, timeout: float = POLL_TIMEOUT) -> None:
     if not polling.claim(polled=feed, now=timezone.now()):
         return
     with recording_failures(
-        lambda fault: feeds.record_feed_failure(feed=feed, fault=fault, now=timezone.now())
+        lambda fault, retry: feeds.record_feed_failure(
+            feed=feed, fault=fault, retry=retry, now=timezone.now()
+        )
     ):
-        file = fetch_if_changed(feed.url, feed.version, allow_private=feed.person.is_staff, timeout=timeout)
+        file = fetch_again(feed, feed.version, timeout)
         batch = _read(file, feed.seen.marks)[1] if file else None
         feeds.record_batch(feed=feed, batch=batch, now=timezone.now())
 
@@ -60,7 +62,7 @@ def _read(file: Download, marks: Sequence[str]) -> tuple[str, feeds.Batch]:
     )
     # Feeds put their newest entry first.
     submissions = [_submission(entry) for entry in reversed(news.entries)]
-    return news.title, feeds.Batch(submissions, news.marks, news.more, file.version)
+    return news.title, feeds.Batch(submissions, news.marks, news.more, file.version, file.moved_to)
 
 
 def _submission(entry: Entry) -> Submission:

@@ -46,6 +46,8 @@ def test_a_private_host_is_for_staff_only(host):
     [
         (" WebCal://Example.com/Cal.ics#top\n", "https://example.com/Cal.ics"),
         ("<http://example.com>", "http://example.com/"),
+        ("https://faß.example/", "https://xn--fa-hia.example/"),
+        ("https://my_nas.example/", "https://my_nas.example/"),
         ("feed:https://example.com/rss", "https://example.com/rss"),
         ("https://bücher.example/my café?q=a b", "https://xn--bcher-kva.example/my%20caf%C3%A9?q=a%20b"),
         ("https://me@work:p%2Fw@example.com:8443/a%40b", "https://me%40work:p%2Fw@example.com:8443/a%40b"),

@@ -102,7 +102,29 @@ def test_the_address_that_was_checked_is_the_one_used(server, names, monkeypatch
     assert server.requests[0].headers["Host"] == f"rebound.example:{server.port}"
 
 
+def test_only_outlook_is_told_of_a_browser(server):
+    for path in ("/owa/calendar/1/calendar.ics", "/feed"):
+        fetch(server.url(path), allow_private=True)
+    agents = [request.headers["User-Agent"] for request in server.requests]
+    assert agents == ["Mozilla/5.0 (X11) Chrome/139.0.0.0 Tactful", "Tactful"]
+
+
+def test_a_move_from_https_to_http_is_not_remembered(tls, server, names, monkeypatch):
+    secure, certificate = tls
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", certificate)
+    names["calendar.example"] = ["127.0.0.1"]
+    secure.redirect(server.url(), status=301)
+    fetched = fetch(f"https://calendar.example:{secure.port}/", allow_private=True)
+    assert (fetched.url, fetched.moved_to) == (server.url(), "")
+
+
+OWA_ERROR = "Microsoft.Exchange.Clients.Owa2.Server.Core.OwaBasicUnsupportedException"
 FAULTS = {
+    "Outlook's 302": (
+        lambda server: server.redirect(f"/owa/auth/errorfe.aspx?owaError={OWA_ERROR}"),
+        "browser",
+    ),
+    "Outlook's 500": (lambda server: server.serve(status=500, headers={"X-OWA-Error": OWA_ERROR}), "browser"),
     "gone": (lambda server: server.fail(404), "HTTP 404"),
     "down": (lambda server: server.fail(503), "HTTP 503"),
     "304 unasked": (lambda server: server.fail(304), "HTTP 304"),

@@ -52,9 +52,10 @@ class Event:
     def is_busy(self) -> bool:
         word = self.component.word
         status, shown_as = word("STATUS"), word("X-MICROSOFT-CDO-BUSYSTATUS")
-        if status in ("CANCELLED", "CANCELED") or word("TRANSP") == "TRANSPARENT" or shown_as == "FREE":
+        if status in ("CANCELLED", "CANCELED") or word("TRANSP") == "TRANSPARENT":
             return False
-        if self._is_all_day():
+        # Outlook's "working elsewhere" names a place, and not a meeting.
+        if shown_as in ("FREE", "WORKINGELSEWHERE") or self._is_all_day():
             return False
         # Someone invited at two addresses may decline at one and accept at the other.
         replies = self._replies()

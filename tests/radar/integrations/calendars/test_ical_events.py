@@ -13,6 +13,7 @@ from tests.radar.integrations.calendars.ical_files import NINE, block, busy, day
         ("status:cancelled ", False),
         ("TRANSP:TRANSPARENT", False),
         ("X-MICROSOFT-CDO-BUSYSTATUS:FREE", False),
+        ("X-MICROSOFT-CDO-BUSYSTATUS:WORKINGELSEWHERE", False),
         ("X-MICROSOFT-CDO-BUSYSTATUS:OOF", True),
         ("X-MICROSOFT-CDO-INTENDEDSTATUS:FREE", True),
         ("X-MICROSOFT-CDO-ALLDAYEVENT:TRUE", False),

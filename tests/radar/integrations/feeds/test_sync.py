@@ -13,10 +13,13 @@ from radar.integrations.feeds import sync as feed_input
 from radar.integrations.feeds.deduplication import MARKS_KEPT, remembered, unseen
 from radar.integrations.feeds.parsing import MAX_ENTRIES, news
 from radar.integrations.feeds.reader import Entry
-from radar.integrations.feeds.sync import add_link
+from radar.integrations.feeds.sync import add_link, import_opml
 from radar.models import Feed, Item, SeenEntries
+from radar.queries.items import items
+from radar.rules.submissions import Submission
 from radar.services import feeds, polling
-from tests.radar.integrations.files import entry, poll, rss, writes
+from radar.services.items import submit_items
+from tests.radar.integrations.files import entry, opml, poll, rss, writes
 
 
 def follow(person, site, *entries, etag=None):
@@ -50,6 +53,49 @@ def test_a_feed_that_starts_empty_has_no_backlog(person, site, time):
     assert arrived() == [("One", "DIGEST")]
 
 
+def dated(name, date):
+    return entry(name, f"<pubDate>{date}</pubDate>")
+
+
+def test_what_was_published_while_an_imported_feed_was_down_is_no_backlog(person, site, time):
+    site.fail(503)
+    import_opml(person=person, content=opml(("News", site.url())), scope="*", evidence_standing="unknown")
+    poll()
+    dates = {
+        "Future": "2027-01-01T00:00:00Z",
+        "Since": "2026-10-15T15:00:00Z",
+        "Before": "2026-10-15T09:00:00Z",
+    }
+    site.serve(rss(*(dated(*each) for each in dates.items()), entry("Undated")))
+    time.go("15:30")
+    poll()
+    assert dict(arrived()) == {
+        "Undated": "AVAILABLE",
+        "Before": "AVAILABLE",
+        "Since": "DIGEST",
+        "Future": "AVAILABLE",
+    }
+
+
+def test_an_entry_from_the_archive_arrives_quietly(person, site, time):
+    follow(person, site)
+    site.serve(rss(dated("Last week", "2026-10-08T09:00:00Z"), dated("Old", "2019-03-01T09:00:00Z")))
+    time.go("15:00")
+    poll()
+    assert arrived() == [("Old", "AVAILABLE"), ("Last week", "DIGEST")]
+
+
+def test_an_entry_stored_without_a_format_is_shown_as_markdown(
+    person, pages, site, django_assert_num_queries
+):
+    feed = follow(person, site)
+    for text in (r"See \[1\].", r"See \[2\]."):
+        submit_items(source=feed.source, submissions=[Submission(title="Old", text=text)], now=timezone.now())
+    assert "See [1]." in pages.text(Item.objects.earliest("pk").get_absolute_url())
+    with django_assert_num_queries(1):
+        assert [(item.format, item.shown_style.format) for item in items()] == [("", "markdown")] * 2
+
+
 def test_entries_arrive_once_whatever_their_ids_do(person, site, time):
     def entries(scheme):
         flipping = f"<guid>{scheme}://example.org/1</guid>"
@@ -75,8 +121,8 @@ def test_an_unchanged_feed_is_asked_for_conditionally_and_writes_only_its_lease(
 def test_a_long_backlog_arrives_in_batches(person, site, time, monkeypatch):
     monkeypatch.setattr(feed_input, "MAX_BATCH", 2)
     follow(person, site, *(entry(name, "<guid>x</guid>") for name in "ABCDE"), etag='"1"')
-    counts = [time.go(clock) and poll() and Item.objects.count() for clock in ("14:41", "14:42", "14:43")]
-    assert counts == [4, 5, 0]
+    so_far = [time.go(clock) and poll() and "".join(dict(arrived())) for clock in ("14:41", "14:42", "14:43")]
+    assert so_far == ["BADC", "BADCE", 0]
     assert sorted(arrived()) == [(name, "AVAILABLE") for name in "ABCDE"]
     assert not Feed.objects.get().in_backlog
 
