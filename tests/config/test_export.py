@@ -28,7 +28,7 @@ MODELS_LEFT_OUT = {
     "personal.SignInCode": "the hash of a secret that lasts five minutes",
     "radar.SeenEntries": "hashes, of use only to the poller",
 }
-POLLING = "url etag last_modified digest poll_at leased_until"
+POLLING = "url etag last_modified moved_to digest poll_at leased_until"
 # Secrets, and the bookkeeping of the clock and of django-simple-history.
 LEFT_OUT_ANYWHERE = (
     "id person_id salt fingerprint edited_outside "
