@@ -1,12 +1,13 @@
 """What was recorded about the items that arrived in one week. It says nothing of attention or benefit."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from statistics import median_low
+from typing import Any
 
-from django.db.models import Count
-from django.db.models.functions import TruncDate
+from django.db.models import Count, DurationField, Func, QuerySet
+from django.db.models.functions import Coalesce, Least
 
 from personal.models import Permission, Person, Source
 from radar.queries.history import HELD_FOR, OUTCOMES, arrived
@@ -21,15 +22,20 @@ class Hold:
 
     ref: str
     count: int = 0
-    lengths: list[timedelta] = field(default_factory=list)
+    # Shortest first.
+    lengths: Sequence[timedelta] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.lengths, _Lengths):
+            object.__setattr__(self, "lengths", sorted(self.lengths))
 
     @property
     def median(self) -> timedelta:
-        return median_low(self.lengths)
+        return self.lengths[(len(self.lengths) - 1) // 2]
 
     @property
     def longest(self) -> timedelta:
-        return max(self.lengths)
+        return self.lengths[-1]
 
 
 @dataclass(frozen=True)
@@ -60,17 +66,14 @@ def week_of(person: Person, day: date) -> Week:
     """The week, from Monday, that holds this day."""
     days = [day + timedelta(days=weekday - day.weekday()) for weekday in range(7)]
     counts = {name: Count("pk", filter=OUTCOMES[name].condition) for name in COUNTED}
-    rows = (
-        arrived(person, days[0], days[-1])
-        .values("source", day=TruncDate("received_at", tzinfo=person.zone))
-        .annotate(arrived=Count("pk"), **counts)
-    )
     by_day: dict[date, Counter[str]] = {each: Counter() for each in days}
     by_source: dict[int, Counter[str]] = defaultdict(Counter)
-    for row in rows:
-        tally = {name: row[name] for name in ("arrived", *COUNTED)}
-        by_day[row["day"]].update(tally)
-        by_source[row["source"]].update(tally)
+    # A query for each day, since SQLite would call Python for each row to find its date in a time zone.
+    for each in days:
+        for row in arrived(person, each, each).values("source").annotate(arrived=Count("pk"), **counts):
+            tally = {name: row[name] for name in ("arrived", *COUNTED)}
+            by_day[each].update(tally)
+            by_source[row["source"]].update(tally)
 
     sources = [(source, by_source[source.pk]) for source in person.sources.filter(pk__in=list(by_source))]
     return Week(
@@ -84,12 +87,45 @@ def week_of(person: Person, day: date) -> Week:
 
 
 def _holds(person: Person, first: date, last: date) -> list[Hold]:
+    ended = Coalesce("marks__released_at", "marks__due_at")
+    # SQLite's LEAST is NULL as soon as one of its arguments is.
+    end = Least(ended, Coalesce("marks__due_at", ended), Coalesce("marks__late_since", ended))
     held = arrived(person, first, last).filter(OUTCOMES["held"].condition)
-    counts: Counter[str] = Counter()
-    lengths = defaultdict(list)
-    ends = ("marks__released_at", "marks__due_at", "marks__late_since")
-    for ref, start, released, due, late in held.values_list("marks__held_by", "received_at", *ends):
-        counts[ref] += 1
-        if released or due:
-            lengths[ref].append(min(filter(None, [released, due, late])) - start)
-    return [Hold(ref, counts[ref], lengths[ref]) for ref in HELD_FOR if counts[ref]]
+    counts = held.values_list("marks__held_by").annotate(Count("pk"), released=Count(ended))
+    lengths = held.alias(ended=ended).exclude(ended=None).annotate(length=_Difference(end, "received_at"))
+    in_order = lengths.order_by("length").values_list("length", flat=True)
+    holds = {
+        ref: Hold(ref, count, _Lengths(in_order.filter(marks__held_by=ref), released))
+        for ref, count, released in counts
+    }
+    return [holds[ref] for ref in HELD_FOR if ref in holds]
+
+
+class _Difference(Func):
+    """One time less another. On SQLite, Django's own subtraction calls Python for each row."""
+
+    arity = 2
+    template = "(%(expressions)s)"
+    arg_joiner = " - "
+    output_field = DurationField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        microseconds = "CAST(ROUND((JULIANDAY(%(expressions)s)) * 86400000) AS INTEGER) * 1000"
+        return self.as_sql(compiler, connection, template=microseconds, arg_joiner=") - JULIANDAY(", **extra)
+
+
+@dataclass(frozen=True)
+class _Lengths(Sequence[timedelta]):
+    """A sorted query whose size is known, so that taking its middle or its end reads one row."""
+
+    query: QuerySet[Any, timedelta]
+    size: int
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(self)[index] if isinstance(index, slice) else self.query[range(self.size)[index]]
+
+    def __iter__(self) -> Iterator[timedelta]:
+        return iter(self.query)

@@ -5,6 +5,7 @@ import pytest
 
 from radar.models import Item
 from radar.queries import history
+from radar.queries.week import week_of
 from tests.clients import Api
 from tests.radar.views.looking import presented, send_many
 
@@ -174,3 +175,19 @@ def test_an_outsider_finds_nothing(outsider, agent, week):
 
     Api(person=outsider.person).submit(title="Their own")
     assert labels(outsider.text("/history/")) == ["Their own"]
+
+
+def test_the_lengths_of_holds_are_each_items_own(person, pages, agent, time):
+    pages.act("/status/focus/")
+    for clock in ("14:41:00.250", "14:50", "14:45", "14:55"):
+        time.go(clock)
+        agent.submit(acts_within="50m")
+    time.go("15:00")
+    pages.act("/status/focus/end/")
+    pages.act("/status/focus/")
+    agent.submit(acts_within="50m")
+
+    (hold,) = week_of(person, time.at("15:00").date()).holds
+    lengths = sorted(filter(None, (marks.held_for for marks in person.marks.all())))
+    assert (hold.count, len(hold.lengths), list(hold.lengths)) == (5, 4, lengths)
+    assert (hold.median, hold.longest) == (lengths[1], lengths[3])
