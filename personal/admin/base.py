@@ -10,7 +10,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import Q, QuerySet
+from django.db.models import DateTimeField, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver, reverse
 from django.utils.decorators import method_decorator
@@ -18,6 +18,7 @@ from django.views.decorators.http import require_safe
 
 from personal.models.integrity import Revised
 from personal.rules.search import number_in, split_terms
+from personal.templatetags.words import exact_time
 
 
 class AuditSite(admin.AdminSite):
@@ -69,6 +70,26 @@ class AuditAdmin(admin.ModelAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         rows = super().get_queryset(request)
         return rows if request.user.is_superuser else rows.filter(**{self.owner: request.user.pk})
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        return [self._column(name) for name in super().get_list_display(request)]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return [self._column(name) for name in super().get_fields(request, obj)]
+
+    def _column(self, name: Any) -> Any:
+        """Django's own format for a time can't name the zone of an hour that comes twice."""
+        field = next((each for each in self.opts.concrete_fields if each.name == name), None)
+        if not isinstance(field, DateTimeField):
+            return name
+
+        @admin.display(description=field.verbose_name, ordering=name)
+        def column(record: Any) -> str:
+            moment = getattr(record, name)
+            return exact_time(moment) if moment else self.get_empty_value_display()
+
+        column.__name__ = name
+        return column
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
         """Each term must be in a searched field, or be the id of the record or of one that it involves."""

@@ -66,15 +66,26 @@ def wall_clock(day: date, at: time, zone: tzinfo) -> datetime:
     return datetime.combine(day, at, zone).astimezone(UTC)
 
 
+def on_the_clock(moment: datetime, zone: tzinfo, form: str = "%H:%M") -> str:
+    """`01:40`, or `01:40 BST` in the hour that comes twice when the clocks go back."""
+    local = moment.astimezone(zone)
+    twin = local.replace(fold=1 - local.fold)
+    if twin.utcoffset() == local.utcoffset():
+        return f"{local:{form}}"
+    # Many zones have no abbreviation, and a few have kept theirs across a change.
+    named = f"{local:%Z}".isalpha() and local.tzname() != twin.tzname()
+    return f"{local:{form}} {local:%Z}" if named else f"{local:{form}} UTC{local:%z}"
+
+
 def in_words(moment: datetime, now: datetime, zone: tzinfo) -> str:
     """As short as stays clear: `15:30`, `09:00 tomorrow`, `14:00 on Tuesday`, `14:00 on 12 Oct`."""
     local, today = moment.astimezone(zone), now.astimezone(zone).date()
-    days = (local.date() - today).days
+    clock, days = on_the_clock(moment, zone), (local.date() - today).days
     if abs(days) <= 1:
-        return f"{local:%H:%M}{['', ' tomorrow', ' yesterday'][days]}"
+        return f"{clock}{['', ' tomorrow', ' yesterday'][days]}"
     if 1 < days < 7:
-        return f"{local:%H:%M} on {local:%A}"
-    return f"{local:%H:%M} on {local.day} {local:%b}" + ("" if local.year == today.year else f" {local.year}")
+        return f"{clock} on {local:%A}"
+    return f"{clock} on {local.day} {local:%b}" + ("" if local.year == today.year else f" {local.year}")
 
 
 def length_in_words(duration: timedelta) -> str:

@@ -22,6 +22,18 @@ def when(moment: datetime | str | None) -> str:
 
 
 @register.filter
+def time_of_day(moment: datetime) -> str:
+    """Use this and not Django's `time` or `date`, which can't name the zone of an hour that comes twice."""
+    return times.on_the_clock(moment, timezone.get_current_timezone())
+
+
+@register.filter
+def exact_time(moment: datetime) -> str:
+    zone = timezone.get_current_timezone()
+    return f"{moment.astimezone(zone).day} {times.on_the_clock(moment, zone, '%b %Y, %H:%M:%S')}"
+
+
+@register.filter
 def length_of_time(duration: timedelta) -> str:
     return times.length_in_words(duration)
 

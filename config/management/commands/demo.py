@@ -11,6 +11,7 @@ from config.demo import worked_afternoon, worked_review
 from config.demo.afternoon import seed_afternoon
 from config.demo.entrance import entrance_path
 from config.management.commands import serve
+from personal.rules.times import on_the_clock
 
 EXAMPLES = {"radar": worked_afternoon.run, "personal": worked_review.run}
 # Not the real server's, so that the two can run side by side.
@@ -57,7 +58,7 @@ class _Server(serve.Command):
         self.stdout.write(
             "This is a demo. Its items and models are scripted, and all of it is deleted when you stop it.\n"
             f"It is mid-afternoon there. A meeting {meeting} at "
-            f"{afternoon.meeting_ends.astimezone(person.zone):%H:%M}.\n"
+            f"{on_the_clock(afternoon.meeting_ends, person.zone)}.\n"
             "Three coding agents got stuck during it, and their questions come at the break.\n\n"
             f"Open this link, which signs you in:\n\n  {link}\n\n"
             f"Name: {person.username}\nPassword: {password}\nPress Ctrl-C to stop."

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from personal.management.base import TactfulCommand
 from personal.models.people import zone_names
-from personal.rules.times import read_time, write_time
+from personal.rules.times import on_the_clock, read_time, write_time
 from radar.integrations.calendars.reader import Reading, read_calendar
 from radar.integrations.fetch import file_or_url
 from radar.rules.circumstances import LOOK_AHEAD
@@ -61,7 +61,7 @@ def _as_json(reading: Reading, at: datetime) -> str:
 
 def _in_words(reading: Reading, at: datetime, zone: ZoneInfo) -> str:
     def local(moment: datetime) -> str:
-        return f"{moment.astimezone(zone):%a %Y-%m-%d %H:%M}"
+        return on_the_clock(moment, zone, "%a %Y-%m-%d %H:%M")
 
     until = busy_until(reading.intervals, at)
     state = f"busy until {local(until)}" if until else "unknown" if reading.faults else "free"
