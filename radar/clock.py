@@ -29,9 +29,11 @@ from radar.integrations.threads import in_daemon_thread
 from radar.models import Heartbeat
 from radar.queries.clock import people_to_catch_up
 from radar.queries.nudges import channels_to_look_at
+from radar.queries.retention import retentions_due
 from radar.queries.subscriptions import calendars_to_poll, feeds_to_poll
 from radar.services.clocks import record_heartbeat, remove_heartbeat
 from radar.services.events import advance
+from radar.services.pruning import prune
 from radar.signals import channel_stirred
 
 logger = logging.getLogger(__name__)
@@ -154,7 +156,8 @@ TYPED = Job(
     threads=1,
 )
 MEANING = Job("meaning", people_to_encode, encode_new_records, threads=1)
-JOBS = (NUDGES, CALENDARS, FEEDS, SCRUBS, TYPED, MEANING)
+PRUNING = Job("pruning", retentions_due, lambda due: prune(person=due.person, now=timezone.now()), threads=1)
+JOBS = (NUDGES, CALENDARS, FEEDS, SCRUBS, TYPED, MEANING, PRUNING)
 
 
 class Dispatcher:

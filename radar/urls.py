@@ -1,7 +1,18 @@
 from django.urls import include, path, re_path
 
 from radar.rules.context import Key
-from radar.views import accounts, context, devices, history, inbox, item_actions, items, site, watches
+from radar.views import (
+    accounts,
+    context,
+    devices,
+    history,
+    inbox,
+    item_actions,
+    items,
+    site,
+    watches,
+    your_data,
+)
 
 item = [
     path("", items.item_page, name="item"),
@@ -61,7 +72,9 @@ urlpatterns = [
     path("settings/devices/<slug:device_id>/sign-out/", devices.sign_out, name="sign-out-device"),
     path("phone/", devices.sign_in_with_code, name="phone-sign-in"),
     path("settings/agents/", context.agents, name="agent-settings"),
-    path("settings/your-data/", accounts.your_data, name="your-data"),
-    path("settings/your-data/export/", accounts.export, name="export"),
+    path("settings/your-data/", your_data.your_data, name="your-data"),
+    path("settings/your-data/export/", your_data.export, name="export"),
+    path("settings/your-data/retention/", your_data.choose_retention, name="retention"),
+    path("settings/your-data/erase-labels/", your_data.erase_labels, name="erase-labels"),
     path("", include("radar.integrations.urls")),
 ]

@@ -6,14 +6,14 @@ from django.apps import apps
 from django.db import connection
 from django.utils import timezone
 
-from personal.models import Block, Declaration
+from personal.models import Block, Declaration, PrunedUse
 from personal.queries.numbers import next_number
 from personal.rules.meaning import Encoded
 from personal.services.authority import approve_belief
 from personal.services.devices import issue_sign_in_code
 from personal.services.meaning import store_embeddings
 from personal.services.revisions import write_revisions
-from radar.models import CalendarFile, Channel, Feed, SeenEntries
+from radar.models import CalendarFile, Channel, Feed, Retention, SeenEntries
 from radar.services.nudges import claim_nudge, record_nudge
 from tests.clients import Api, Pages
 
@@ -73,6 +73,9 @@ def populate(person):
     store_embeddings(person=person, encoded=vectors)
     agent.plan("work")
     agent.submit(f"Judged under a plan, {word}.")
+    Retention.objects.create(person=person, item_days=730)
+    person.prunings.create(day=now.date(), kind="plan", count=1, first_at=now, last_at=now)
+    PrunedUse.objects.create(source=agent.source, belief=belief, plan_count=1, first_at=now, last_at=now)
 
     link = f"https://example.org/{SECRET}"
     calendar = person.calendars.create(name=f"Work of {word}", url=link)

@@ -4,7 +4,7 @@ from personal.models.form_submissions import FormSubmission
 from personal.models.meaning import Embedding, Neighbour, SettledPair
 from personal.models.observations import Observation
 from personal.models.people import Person
-from personal.models.plans import Plan
+from personal.models.plans import Plan, PrunedUse
 from personal.models.receipts import ModelReceipt
 from personal.models.sign_in_codes import SignInCode
 from personal.models.sources import Permission, Source
@@ -22,6 +22,7 @@ __all__ = [
     "Permission",
     "Person",
     "Plan",
+    "PrunedUse",
     "SettledPair",
     "SignInCode",
     "Source",

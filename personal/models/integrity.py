@@ -136,6 +136,9 @@ class Revisions(HistoricalRecords):  # type: ignore[misc]
     def post_save(self, *args: Any, **kwargs: Any) -> None:
         pass
 
+    def pre_delete(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
     def post_delete(self, *args: Any, **kwargs: Any) -> None:
         pass
 

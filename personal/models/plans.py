@@ -13,7 +13,8 @@ class Plan(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="plans")
     # Empty when the radar asked.
     source = models.ForeignKey(Source, models.RESTRICT, null=True, blank=True, related_name="plans")
-    number = models.PositiveIntegerField()
+    # Not consecutive: see `queries.numbers.new_plan_number`.
+    number = models.PositiveBigIntegerField()
     scope = models.CharField(max_length=scopes.MAX_LENGTH)
     # In order of precedence. The two relations below answer "what used this record?".
     rule_ids = models.JSONField(default=list)
@@ -36,3 +37,25 @@ class Plan(models.Model):
     @property
     def asker(self) -> str:
         return self.source.name if self.source else "the radar"
+
+
+class PrunedUse(models.Model):
+    """What is left of the pruned plans in which one source was told one belief or rule."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="pruned_uses")
+    belief = models.ForeignKey(Belief, models.CASCADE, null=True, blank=True, related_name="pruned_uses")
+    declaration = models.ForeignKey(
+        Declaration, models.CASCADE, null=True, blank=True, related_name="pruned_uses"
+    )
+    plan_count = models.PositiveIntegerField()
+    first_at = models.DateTimeField()
+    last_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["source", "belief"], name="pruned_use_once_a_belief"),
+            models.UniqueConstraint(fields=["source", "declaration"], name="pruned_use_once_a_rule"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.belief or self.declaration}, told to {self.source}"

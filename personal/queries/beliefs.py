@@ -9,6 +9,7 @@ from personal.models import Belief, Observation, Permission, Person, Plan, Sourc
 from personal.models.sources import within
 from personal.queries.blocks import BLOCKED, Blocks
 from personal.queries.sources import told_about
+from personal.queries.uses import by_asker
 from personal.rules.refusal import Conflict, NotFound, Refusal
 
 Standing = Belief.Standing
@@ -132,9 +133,8 @@ class Reliance:
 
 
 def reliance_on(belief: Belief) -> Reliance:
-    plans = affects(belief)
-    names = plans.order_by().values_list("source__name", flat=True).distinct()
-    return Reliance(plans.count(), sorted(name or "the radar" for name in names))
+    uses = by_asker(affects(belief), belief.pruned_uses.all())
+    return Reliance(sum(use.plan_count for use in uses), [use.asker for use in uses])
 
 
 def assess(

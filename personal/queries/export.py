@@ -2,10 +2,13 @@
 
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
+from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Model
 
@@ -18,12 +21,14 @@ from personal.models import (
     Observation,
     Person,
     Plan,
+    PrunedUse,
     SettledPair,
     Source,
     TypedSentence,
 )
 from personal.models.integrity import Revised
 from personal.queries.ownership import rows_of
+from personal.queries.snapshots import snapshot
 
 FORMAT = "tactful-export"
 # Adding a section or a field keeps the version. Renaming, removing or redefining one doesn't.
@@ -95,8 +100,25 @@ SECTIONS = (
     Section("typed_sentences", TypedSentence, "id source_id scope typed_at"),
     Section("settled_pairs", SettledPair, "id first second settled_at"),
     Section("plans", Plan, "id number source_id scope rule_ids digest created_at"),
+    Section("pruned_uses", PrunedUse, "id source_id belief_id declaration_id plan_count first_at last_at"),
     Section("model_receipts", ModelReceipt, "id source_id subject ids digest sent_at"),
 )
+
+
+def export_file(person: Person, sections: Sequence[Section], now: datetime) -> IO[bytes]:
+    """The document as of one instant, in a nameless file that goes when it is closed.
+
+    It is written before any of it is sent, so that a slow download keeps no transaction open.
+    """
+    with ExitStack() as on_failure:
+        # The system's own temporary folder is often memory.
+        file = on_failure.enter_context(TemporaryFile(dir=settings.DATA_DIR))
+        with snapshot():
+            pieces = document(Person.objects.get(pk=person.pk), sections, now)
+            file.writelines(piece.encode() for piece in pieces)
+        file.seek(0)
+        on_failure.pop_all()
+    return file
 
 
 def document(person: Person, sections: Sequence[Section], now: datetime) -> Iterator[str]:

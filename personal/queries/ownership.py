@@ -1,6 +1,7 @@
 """Which rows are a person's, worked out from the models so that a new table can't be overlooked."""
 
 from functools import cache
+from graphlib import TopologicalSorter
 from typing import Any
 
 from django.apps import apps
@@ -20,6 +21,17 @@ def paths_to_owner() -> dict[type[Model], str]:
                 paths[model] = f"{key}__{paths[parent]}"
                 nearest_first.append(model)
     return paths
+
+
+def children_first() -> list[type[Model]]:
+    """The same models, each before those that it refers to. Rows can be found and deleted in this order."""
+    owned = paths_to_owner()
+    order: TopologicalSorter[type[Model]] = TopologicalSorter()
+    for model in owned:
+        for field in model._meta.concrete_fields:
+            if field.related_model in owned and field.related_model is not model:
+                order.add(field.related_model, model)
+    return list(order.static_order())
 
 
 def rows_of(person: Person, model: type[Model]) -> QuerySet[Any]:

@@ -1,7 +1,7 @@
 """Rules and beliefs side by side, as the person's own pages list them."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db.models import Count, F, Q, QuerySet, Value
 
-from personal.models import Belief, Declaration, Person, Plan
+from personal.models import Belief, Declaration, Person, Plan, PrunedUse
 from personal.models.beliefs import DAMAGED
 from personal.queries.beliefs import approved, beliefs_of
 from personal.queries.blocks import BLOCKED, Blocks
@@ -162,13 +162,16 @@ def entries(records: Sequence[Record], now: datetime, scope: str = "") -> list[E
         blocked = isinstance(record, Belief) and blocks.cover(record, scope)
         return why_left_out(record, now) or (BLOCKED if blocked else "")
 
-    uses: dict[tuple[type, int], list[tuple[str, int]]] = defaultdict(list)
-    for model, relation in ((Declaration, "declarations"), (Belief, "beliefs")):
+    uses: dict[tuple[type, int], Counter[str]] = defaultdict(Counter)
+    for model, relation, key in ((Declaration, "declarations", "declaration"), (Belief, "beliefs", "belief")):
         ids = [record.pk for record in records if isinstance(record, model)]
-        plans = Plan.objects.filter(**{f"{relation}__in": ids}).order_by("source__name")
-        for pk, asker, count in plans.values_list(relation, "source__name").annotate(Count("pk")):
-            uses[model, pk].append((asker or "the radar", count))
-    return [Entry(record, left_out(record), uses[type(record), record.pk]) for record in records]
+        plans = Plan.objects.filter(**{f"{relation}__in": ids}).values_list(relation, "source__name")
+        pruned = PrunedUse.objects.filter(**{f"{key}__in": ids}).values_list(
+            key, "source__name", "plan_count"
+        )
+        for pk, asker, count in (*plans.annotate(Count("pk")), *pruned):
+            uses[model, pk][asker or "the radar"] += count
+    return [Entry(each, left_out(each), sorted(uses[type(each), each.pk].items())) for each in records]
 
 
 def same_words_as(record: Record, limit: int = 20) -> list[Record]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from personal.models import Belief, Declaration, Neighbour, Person, Plan
+from personal.models import Belief, Declaration, Neighbour, Person, Plan, PrunedUse
 from personal.queries.beliefs import approved
 from personal.queries.meaning import meaning_is_on
 from personal.queries.plans import first_numbers
@@ -81,4 +81,5 @@ def unused_beliefs(person: Person, now: datetime) -> QuerySet[Belief]:
     """Approved at least 90 days ago, and in no plan since that time."""
     since = now - UNUSED_FOR
     used = Plan.objects.filter(beliefs=OuterRef("pk"), created_at__gt=since)
-    return approved(person, now).filter(~Exists(used), revised_at__lte=since)
+    pruned = PrunedUse.objects.filter(belief=OuterRef("pk"), last_at__gt=since)
+    return approved(person, now).filter(~Exists(used), ~Exists(pruned), revised_at__lte=since)

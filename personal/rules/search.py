@@ -39,5 +39,5 @@ def split_terms(typed: str) -> list[str]:
 
 def number_in(term: str, prefix: str) -> int:
     """The 7 of `inf-007`, or 0 if the term is no such id. Nothing is numbered 0."""
-    match = re.fullmatch(f"{prefix}-([0-9]{{1,9}})", term, re.IGNORECASE)
+    match = re.fullmatch(f"{prefix}-([0-9]{{1,18}})", term, re.IGNORECASE)
     return int(match[1]) if match else 0

@@ -1,4 +1,4 @@
-"""Deleting an account. It is the only act that removes revisions and receipts."""
+"""Deleting an account. Only this and pruning remove revisions and receipts."""
 
 from datetime import datetime
 
@@ -7,7 +7,8 @@ from django.db import transaction
 
 from personal.models import Person
 from personal.queries.devices import sessions_of
-from personal.queries.ownership import paths_to_owner, rows_of
+from personal.queries.ownership import children_first, rows_of
+from personal.services.deletion import delete_rows
 from personal.services.locks import lock
 from personal.services.scrubbing import scrub_after_commit
 
@@ -16,11 +17,8 @@ from personal.services.scrubbing import scrub_after_commit
 def delete_account(*, person: Person, now: datetime) -> None:
     """Remove every row that is theirs. If they were a superuser, nobody is made one in their place."""
     lock(person)
-    # Children before parents, since a row is found through its parents. Foreign keys are checked at commit.
-    for model in reversed(paths_to_owner()):
-        rows = rows_of(person, model)
-        # `delete` would load each row, to follow cascades and send signals.
-        rows._raw_delete(rows.db)
+    for model in children_first():
+        delete_rows(rows_of(person, model))
 
     for sign_ins in (AccessAttempt, AccessFailureLog, AccessLog):
         sign_ins.objects.filter(username=person.username).delete()

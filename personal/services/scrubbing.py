@@ -33,6 +33,12 @@ def scrub_after_commit(now: datetime) -> None:
     transaction.on_commit(_scrub if at_once else _empty_the_log, robust=True)
 
 
+def scrub_later(now: datetime) -> None:
+    """The same for one of many steps. The clock covers them all with one rewrite."""
+    forget_messages()
+    Scrub.objects.create(erased_at=now, due_at=now + GATHER_FOR)
+
+
 def finish_scrubs(*, now: datetime) -> None:
     """Run the scrubs that are due. Moving their due time first keeps another clock from doing the same."""
     if scrubs_due(now).update(due_at=now + (GATHER_FOR if _is_large() else RETRY_AFTER)):

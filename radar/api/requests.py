@@ -147,7 +147,7 @@ class Unchecked(serializers.CharField):
 class PostedFact(fields.Strict):
     key = Unchecked(help_text=", ".join(STATES))
     value = Unchecked(help_text="; ".join(", ".join(values) for values in STATES.values()))
-    ref = fields.Text(MAX_REF, help_text="A label for what the fact rests on. Revisions keep it for good.")
+    ref = fields.Text(MAX_REF, help_text="A label for what the fact rests on. Revisions don't keep it.")
     until = Unchecked(help_text="An hour from now by default, and a day at most.")
 
     def build(self, values: dict[str, Any]) -> Fact:

@@ -6,6 +6,7 @@ from django.contrib.auth.forms import UsernameField
 from django.http import HttpRequest
 
 from personal.forms import ZoneField
+from radar.models import Retention
 
 
 class FirstRunForm(forms.Form):
@@ -52,3 +53,14 @@ class PasswordForm(forms.Form):
 
 class DeleteAccountForm(PasswordForm):
     wrong = "That isn't your password, so nothing was deleted."
+
+
+class RetentionForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Retention
+        fields = ("item_days", "plan_days")
+        help_texts = {
+            "item_days": "Those that are done, withdrawn, withheld or lapsed, with their history.",
+            "plan_days": "A plan records which rules an agent was given. Its latest in each scope stays, "
+            "and so does the count of who used each rule.",
+        }

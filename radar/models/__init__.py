@@ -8,6 +8,7 @@ from radar.models.items import Item
 from radar.models.marks import Marks, Tray
 from radar.models.nudges import Channel, Nudge, VapidKey
 from radar.models.receipts import Feedback, HumanReceipt
+from radar.models.retention import Pruning, Retention
 from radar.models.watches import Watch
 
 __all__ = [
@@ -25,6 +26,8 @@ __all__ = [
     "Item",
     "Marks",
     "Nudge",
+    "Pruning",
+    "Retention",
     "Schedule",
     "SeenEntries",
     "Tray",

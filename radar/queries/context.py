@@ -17,6 +17,11 @@ def lasting_facts(person: Person | int, now: datetime) -> QuerySet[ContextFact]:
     return ContextFact.objects.filter(Q(until=None) | Q(until__gt=now), person=person)
 
 
+def labelled_facts(person: Person) -> QuerySet[ContextFact]:
+    """Those whose `ref` is a sender's words. The person's own have Tactful's."""
+    return person.context_facts.exclude(source=None).exclude(ref="")
+
+
 def counting_intervals(person: Person, start: datetime, end: datetime) -> QuerySet[BusyInterval]:
     """Those that touch this span: a good reading's while its calendar is known, and any partial one's."""
     known = Q(calendar__known_until__gt=F("start")) & Q(calendar__known_until__gt=start)

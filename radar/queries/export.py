@@ -15,6 +15,8 @@ from radar.models import (
     Item,
     Marks,
     Nudge,
+    Pruning,
+    Retention,
     Schedule,
     Watch,
 )
@@ -68,4 +70,6 @@ SECTIONS = (
     Section("feedback", Feedback, "item_id noticed used helpful"),
     Section("nudges", Nudge, "id channel_id service despite sent_at"),
     Section("nudged_items", Nudge.items.through, "nudge_id item_id"),
+    Section("retention", Retention, "item_days plan_days"),
+    Section("prunings", Pruning, "id day kind count first_at last_at"),
 )

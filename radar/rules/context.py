@@ -45,7 +45,8 @@ class Fact:
             "key": self.key.value,
             "value": self.value if isinstance(self.value, str) else write_time(self.value),
             "origin": self.origin.value,
-            "ref": self.ref,
+            # A revision can't be erased, so it never holds a sender's words.
+            "ref": "posted" if self.by else self.ref,
             "at": write_time(self.at),
             **({"by": self.by} if self.by else {}),
         }

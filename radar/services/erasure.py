@@ -4,9 +4,11 @@ from django.db import transaction
 
 from personal.models import Person
 from personal.services.erasure import continue_from_last_revision
+from personal.services.locks import lock
 from personal.services.scrubbing import scrub_after_commit
 from personal.services.typed import forget_typed
 from radar.models import Bridge, Decision, Item
+from radar.queries.context import labelled_facts
 from radar.queries.items import item_of
 from radar.services.decisions import revise, save_marks
 from radar.services.events import lock_and_catch_up
@@ -32,3 +34,11 @@ def erase_item(*, by: Person, public_id: str, now: datetime) -> Item:
         save_marks([item])
     scrub_after_commit(now)
     return item
+
+
+@transaction.atomic
+def erase_fact_labels(*, by: Person, now: datetime) -> None:
+    """Empty the `ref` of every context fact that a source has posted. The facts still count."""
+    lock(by)
+    if labelled_facts(by).update(ref=""):
+        scrub_after_commit(now)

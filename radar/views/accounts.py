@@ -1,31 +1,26 @@
-"""An account's beginning and end: the one-time set-up link, export and deletion."""
+"""An account's beginning and end: the one-time set-up link, and the page after deletion."""
 
 from datetime import timedelta
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, logout
+from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.core.signing import BadSignature, TimestampSigner
-from django.db import connection
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from personal.forms import showing_refusals
 from personal.models import Permission, Person
 from personal.models.sources import token_from
-from personal.queries import export as personal
 from personal.queries.scrubs import time_since_erasure, unfinished_scrubs
 from personal.queries.sources import source_with_token
-from personal.services.departure import delete_account
 from personal.views.base import PersonRequest, posted
 from personal.views.repeats import new_secret, secret_for_page
-from radar.forms.accounts import DeleteAccountForm, FirstRunForm
-from radar.queries import export as radar
+from radar.forms.accounts import FirstRunForm
 from radar.services.accounts import open_first_account
 
 LINK_LASTS = timedelta(days=1)
@@ -77,38 +72,9 @@ def welcome(request: PersonRequest) -> HttpResponse:
     return render(request, "radar/setup_done.html", context)
 
 
-def your_data(request: PersonRequest) -> HttpResponse:
-    form = DeleteAccountForm(posted(request), request)
-    if form.is_valid():
-        delete_account(person=request.user, now=timezone.now())
-        logout(request)
-        return redirect("account-deleted")
-    others = Person.objects.exclude(pk=request.user.pk)
-    context = {
-        "form": form,
-        "scrub": unfinished_scrubs().order_by("pk").first(),
-        "on_sqlite": connection.vendor == "sqlite",
-        "only_account": not others.exists(),
-        "only_superuser": request.user.is_superuser and not others.filter(is_superuser=True).exists(),
-    }
-    return render(request, "radar/your_data.html", context)
-
-
 @login_not_required
 @require_safe
 def account_deleted(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         return redirect("your-data")
     return render(request, "radar/account_deleted.html", {"unfinished": unfinished_scrubs().exists()})
-
-
-@require_POST
-def export(request: PersonRequest) -> StreamingHttpResponse:
-    """A POST, so that no other site and no prefetch can start a download of everything."""
-    now = timezone.now()
-    name = f"tactful-{request.user.username}-{timezone.localdate(now)}.json"
-    return StreamingHttpResponse(
-        personal.document(request.user, personal.SECTIONS + radar.SECTIONS, now),
-        content_type="application/json",
-        headers={"Content-Disposition": content_disposition_header(True, name)},
-    )

@@ -84,7 +84,7 @@ def the_admin_shows_both_histories(page, server):
     page.get_by_role("link", name="inf-001").click()
     expect(audit).to_contain_text("r1 proposed -> r2 approved -> r3 revoked")
     expect(audit).to_contain_text("person:ada")
-    expect(audit).to_contain_text("plan-002 for review went to agent")
+    expect(audit).to_contain_text(" for review went to agent")
 
 
 def test_the_main_job(page, server):

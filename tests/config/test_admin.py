@@ -63,7 +63,7 @@ def test_why_did_this_reach_me_and_was_it_ever_shown(auditor):
 def test_who_approved_this_and_what_used_it(auditor):
     page = auditor.text(url(Belief, "change", Belief.objects.get().pk))
     assert "<strong>person:ada</strong>, at 15:42" in page
-    assert "plan-001</a> for work went to agent" in page
+    assert f"{Plan.objects.get()}</a> for work went to agent" in page
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,9 @@ def test_both_examples_print_the_stated_results_in_order(untouched):
     output = untouched.run("demo").stdout
 
     assert "The items and the model are scripted" in output
-    lines = iter(output.splitlines())
+    # A plan's number comes from the clock, so the stated results count them instead.
+    plans = list(dict.fromkeys(re.findall(r"plan-\d+", output)))
+    lines = iter(re.sub(r"plan-\d+", lambda id: f"plan-{plans.index(id[0]) + 1:03}", output).splitlines())
     for stated in STATED.splitlines():
         pattern = ".*".join(map(re.escape, stated.split("…")))
         assert any(re.fullmatch(pattern, line) for line in lines), (

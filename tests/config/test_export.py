@@ -1,16 +1,20 @@
 import json
 import tracemalloc
 from base64 import b64decode
+from concurrent.futures import ThreadPoolExecutor
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection, connections
 from django.utils import timezone
 
 from personal.models import Person
 from personal.queries import export as personal
 from personal.queries.ownership import paths_to_owner
 from radar.queries import export as radar
+from tests.clients import Api, Pages
+from tests.config.databases import sqlite_file
 from tests.factories import PersonFactory
 from tests.populated import SECRET, all_rows, populate
 
@@ -42,6 +46,7 @@ FIELDS_LEFT_OUT = {
     "radar.Feed": f"{POLLING} in_backlog",
     "radar.Item": "request_digest search_text",
     "radar.Marks": "wake_at",
+    "radar.Retention": "prune_at",
     "radar.Schedule": "evaluated_at costly_because last_digest_at next_digest_at wake_at",
 }
 
@@ -119,7 +124,8 @@ def test_memory_doesnt_grow_with_the_number_of_rows(person, agent):
             agent.created("items/batch/", {"items": [{"text": "word " * 1000}] * 250})
         tracemalloc.start()
         try:
-            assert sum(map(len, personal.document(person, SECTIONS, timezone.now()))) > batches * 1_000_000
+            with personal.export_file(person, SECTIONS, timezone.now()) as file:
+                assert sum(map(len, file)) > batches * 1_000_000
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
@@ -130,3 +136,50 @@ def test_memory_doesnt_grow_with_the_number_of_rows(person, agent):
 def test_an_unknown_name_is_an_error(db):
     with pytest.raises(CommandError, match="no person called nobody"):
         exported("nobody")
+
+
+@pytest.fixture
+def shared_database(request, tmp_path, django_db_blocker, time):
+    """One that another thread can write to meanwhile, which the tests' SQLite in memory isn't."""
+    if connection.vendor == "postgresql":
+        request.getfixturevalue("transactional_db")
+        yield
+    else:
+        with django_db_blocker.unblock(), sqlite_file(tmp_path / "tactful.sqlite3"):
+            yield
+
+
+@pytest.mark.database
+def test_it_is_one_instant_and_no_writer_waits_for_it(shared_database, monkeypatch):
+    person = PersonFactory(name="ada")
+    pages, agent, lines, ours = Pages(person), Api(person=person), personal._lines, connections["default"]
+    agent.submit("Before.")
+
+    def submit_from_another_connection():
+        connections["default"] = ours.copy()
+        try:
+            agent.submit("Meanwhile.")
+        finally:
+            connection.close()
+
+    def lines_with_a_write_after_the_items(*arguments):
+        for line in lines(*arguments):
+            if '"decisions": [' in line:
+                with ThreadPoolExecutor() as pool:
+                    pool.submit(submit_from_another_connection).result()
+            yield line
+
+    monkeypatch.setattr(personal, "_lines", lines_with_a_write_after_the_items)
+    reply = pages.post(DOWNLOAD)
+
+    # The download hasn't begun, and the snapshot is over.
+    assert person.items.count() == 2
+    data = json.loads(b"".join(reply.streaming_content))
+    assert [len(data[name]) for name in ("items", "decisions", "decision_revisions", "marks")] == [1] * 4
+
+
+def test_a_folder_that_cant_take_the_copy_is_named(pages, settings, tmp_path):
+    settings.DATA_DIR = tmp_path / "gone"
+    assert "data folder: No such file" in pages.act(DOWNLOAD)
+    with pytest.raises(CommandError, match="data folder: No such file"):
+        exported()

@@ -6,15 +6,18 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from personal.queries.scrubs import unfinished_scrubs
 from personal.services import scrubbing
 from radar.clock import SCRUBS
+from radar.queries.context import situation_at
+from radar.services import pruning
 from tests.clients import Api, Pages
 from tests.config.databases import sqlite_file
 from tests.factories import PASSWORD, PersonFactory
-from tests.populated import populate, wordy_item
+from tests.populated import populate, tables_holding, wordy_item
 
 WORD = "zanzibar"
 LATER = "Copies may stay"
@@ -129,3 +132,44 @@ def test_the_clock_clears_postgresqls_samples(transactional_db, person, pages, a
 
     assert not sampled()
     assert not unfinished_scrubs().exists()
+
+
+@on_sqlite
+def test_pruned_words_leave_the_files_with_one_rewrite_for_all_the_steps(folder, ada, time, monkeypatch):
+    agent = Api(person=ada.person)
+    for _ in range(3):
+        agent.submit(f"More on {WORD}. " * 500, valid_until="2020-01-01")
+    ada.act("/settings/your-data/retention/", item_days=30)
+    monkeypatch.setattr(pruning, "RECORDS_A_STEP", 1)
+    now = timezone.now() + timedelta(days=31)
+
+    with CaptureQueriesContext(connection) as queries:
+        pruning.prune(person=ada.person, now=now)
+    statements = [query["sql"] for query in queries]
+    assert "hasn't finished clearing" in ada.text("/settings/your-data/")
+    with CaptureQueriesContext(connection) as queries:
+        scrubbing.finish_scrubs(now=now + scrubbing.GATHER_FOR)
+
+    assert "VACUUM" not in statements
+    assert [query["sql"] for query in queries].count("VACUUM") == 1
+    assert not unfinished_scrubs().exists()
+    assert files_holding(folder) == []
+
+
+@on_sqlite
+def test_a_facts_label_stays_out_of_revisions_and_can_be_erased(folder, ada):
+    monitor, erase = Api(person=ada.person, trusted=True), "/settings/your-data/erase-labels/"
+    monitor.created(
+        "context/", {"facts": [{"key": "calendar_state", "value": "in_meeting", "ref": f"<{WORD}>"}]}
+    )
+    monitor.submit(acts_within="3h")
+    assert tables_holding(WORD) == ["radar_contextfact"]
+    assert monitor.client.post(erase).url.startswith("/login/")
+    Pages(PersonFactory()).act(erase)
+    assert f"&lt;{WORD}&gt;" in ada.text("/settings/your-data/")
+
+    ada.act(erase)
+
+    assert files_holding(folder) == []
+    assert erase not in ada.forms("/settings/your-data/")
+    assert situation_at(ada.person, timezone.now()).costly_because == "calendar_state"

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.core.management import CommandParser
+from django.core.management import CommandError, CommandParser
 from django.utils import timezone
 
 from personal.management.base import TactfulCommand
@@ -16,5 +16,12 @@ class Command(TactfulCommand):
 
     def handle(self, *, person: str, **options: Any) -> None:
         sections = personal.SECTIONS + radar.SECTIONS
-        for piece in personal.document(self.person(person), sections, timezone.now()):
-            self.stdout.write(piece, ending="")
+        try:
+            file = personal.export_file(self.person(person), sections, timezone.now())
+        except OSError as error:
+            raise CommandError(
+                f"The export couldn't be written in the data folder: {error.strerror}."
+            ) from error
+        with file:
+            for line in file:
+                self.stdout.write(line.decode(), ending="")

@@ -11,11 +11,12 @@ from django.utils import timezone
 from personal.models import Person
 from personal.models.integrity import Scrub
 from personal.queries.ownership import paths_to_owner, rows_of
+from personal.services import deletion
 from personal.services.departure import delete_account
 from radar.views.accounts import setup_path
 from tests.clients import Pages
 from tests.factories import PASSWORD, PersonFactory
-from tests.populated import all_models, all_rows, populate, tables_holding
+from tests.populated import all_models, all_rows, declare, populate, tables_holding
 
 PAGE = "/settings/your-data/"
 
@@ -69,17 +70,21 @@ def test_their_other_browsers_and_tokens_stop_working(person, pages, agent):
     assert agent.get("source/").status_code == 401
 
 
-def test_it_loads_none_of_their_records(person):
+def test_it_takes_a_few_rows_at_a_time_and_loads_none_of_their_words(person, monkeypatch):
+    monkeypatch.setattr(deletion, "ROWS_A_DELETE", 1)
     populate(person)
-    loaded = set()
+    declare(person, "Call me Ada.", replaces=person.declarations.get(), adopted_from=person.beliefs.get())
+    loaded = []
 
-    def note(sender, **signal):
-        loaded.add(sender._meta.label)
+    def note(instance, **signal):
+        loaded.append(repr(vars(instance)))
 
     post_init.connect(note)
     delete_account(person=person, now=timezone.now())
     post_init.disconnect(note)
-    assert loaded == {"sessions.Session", "personal.Scrub"}
+    assert not Person.objects.exists()
+    assert [row for row in loaded if "ada" in row.split()] == []
+    assert max(map(len, loaded)) < 1000
 
 
 @pytest.mark.parametrize("password", ["", "wrong"])
