@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -161,7 +162,7 @@ def steps(record: Revised, revisions: Sequence[Any], labels: Mapping[str, str]) 
     found, previous = [], None
     for row in revisions:
         changes = [
-            (label, getattr(previous, name), getattr(row, name))
+            (label, _shown(getattr(previous, name)), _shown(getattr(row, name)))
             for name, label in labels.items()
             if previous and getattr(previous, name) != getattr(row, name)
         ]
@@ -169,3 +170,7 @@ def steps(record: Revised, revisions: Sequence[Any], labels: Mapping[str, str]) 
         found.append(Step(row, changes, follows and record.checksum_holds(row)))
         previous = row
     return found
+
+
+def _shown(value: Any) -> Any:
+    return exact_time(value) if isinstance(value, datetime) else value

@@ -1,4 +1,3 @@
-from datetime import datetime
 from typing import Any
 
 from django.contrib import admin
@@ -10,6 +9,7 @@ from personal.admin.base import AuditAdmin, site, steps
 from personal.models import Declaration, Person
 from personal.queries.integrity import faults_of
 from personal.rules.search import number_in
+from personal.templatetags.words import exact_time
 from radar.models import Decision
 from radar.models.decisions import in_short
 from radar.queries.clock import people_to_catch_up
@@ -86,8 +86,9 @@ class DecisionAdmin(AuditAdmin):
         return decision.person.username
 
     @admin.display(description="first shown")
-    def shown(self, decision: Decision) -> datetime | None:
-        return decision.item.marks.presented_at
+    def shown(self, decision: Decision) -> str | None:
+        moment = decision.item.marks.presented_at
+        return exact_time(moment) if moment else None
 
     @admin.display(description="checksum holds", boolean=True)
     def intact(self, decision: Decision) -> bool:

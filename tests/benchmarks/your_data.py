@@ -1,4 +1,4 @@
-"""Time and peak memory of backup, export, erasure, the move to PostgreSQL and deleting an account.
+"""Time and peak memory of backup, export, erasure, pruning, the move to PostgreSQL and deleting an account.
 
     python -m tests.benchmarks.your_data [ITEMS]
 
@@ -28,6 +28,17 @@ erase_item(by=Person.objects.get(), public_id=Item.objects.first().public_id, no
 SCRUB = """
 from personal.services.scrubbing import GATHER_FOR, finish_scrubs
 finish_scrubs(now=timezone.now() + GATHER_FOR)
+"""
+PRUNE = """
+from datetime import timedelta
+from radar.queries.retention import retentions_due
+from radar.services.pruning import prune, set_retention
+person, later = Person.objects.get(), timezone.now() + timedelta(days=31)
+Marks.objects.filter(pk__lte={count}).update(tray="done", done_at=timezone.now())
+set_retention(by=person, item_days=30, plan_days=30, now=timezone.now())
+while retentions_due(later).exists():
+    prune(person=person, now=later)
+assert Pruning.objects.get().count == {count}
 """
 DELETE = """
 from personal.services.departure import delete_account
@@ -66,6 +77,7 @@ def main(items=100_000):
         measure("export", tactful, "export", "--person", "ada")
         measure("erasing an item", tactful, *script(ERASE))
         measure("rewriting the file", tactful, *script(SCRUB))
+        measure("pruning a tenth of them", tactful, *script(PRUNE.format(count=items // 10)))
         measure("deleting the account", tactful, *script(DELETE))
         if os.environ.get("TEST_DATABASE_URL"):
             with installation(Path(name) / "moved") as moved:

@@ -139,17 +139,16 @@ def test_an_unknown_name_is_an_error(db):
 
 
 @pytest.fixture
-def shared_database(request, tmp_path, django_db_blocker, time):
+def shared_database(transactional_db, tmp_path, time):
     """One that another thread can write to meanwhile, which the tests' SQLite in memory isn't."""
     if connection.vendor == "postgresql":
-        request.getfixturevalue("transactional_db")
         yield
     else:
-        with django_db_blocker.unblock(), sqlite_file(tmp_path / "tactful.sqlite3"):
+        with sqlite_file(tmp_path / "tactful.sqlite3"):
             yield
 
 
-@pytest.mark.database
+@pytest.mark.slow
 def test_it_is_one_instant_and_no_writer_waits_for_it(shared_database, monkeypatch):
     person = PersonFactory(name="ada")
     pages, agent, lines, ours = Pages(person), Api(person=person), personal._lines, connections["default"]

@@ -23,7 +23,7 @@ PAGE = "/settings/your-data/"
 # A model that has no required foreign key leading to a person must be named here.
 NOBODYS = {
     *("auth.Group", "auth.Group_permissions", "auth.Permission", "contenttypes.ContentType"),
-    *("personal.FormSubmission", "personal.Scrub", "radar.Heartbeat"),
+    *("personal.FormSubmission", "personal.Scrub", "radar.Heartbeat", "radar.VapidKey"),
 }
 FOUND_BY_NAME = {
     *("axes.AccessAttempt", "axes.AccessAttemptExpiration", "axes.AccessFailureLog", "axes.AccessLog"),

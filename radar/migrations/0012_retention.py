@@ -8,7 +8,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("personal", "0009_plan_numbers_and_pruned_uses"),
-        ("radar", "0010_item_tags"),
+        ("radar", "0011_moved_to"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
