@@ -55,7 +55,7 @@ class DeleteAccountForm(PasswordForm):
     wrong = "That isn't your password, so nothing was deleted."
 
 
-class RetentionForm(forms.ModelForm):  # type: ignore[type-arg]
+class RetentionForm(forms.ModelForm):
     class Meta:
         model = Retention
         fields = ("item_days", "plan_days")
