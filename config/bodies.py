@@ -1,51 +1,99 @@
 """What must be settled about a request's body before Django sees it."""
 
+import asyncio
 import json
 import re
+from http import HTTPStatus
 from typing import Any
 
 from django.template.loader import render_to_string
 
 # A little over the largest upload. Each route applies its own, lower limit.
 MAX_BODY = 21 * 1024 * 1024
+# What all the bodies in one process may hold between them.
+MAX_HELD = 64 * 1024 * 1024
+# A body up to this size is always taken, so that large ones can't keep out an ordinary item or form.
+SMALL_BODY = 64 * 1024
+# In seconds: for each part of a body to arrive, and for all of it.
+MAX_PAUSE = 20
+MAX_UPLOAD_TIME = 300
 
 _CHARSET = re.compile(r';\s*charset="?([-\w]{1,40})', re.IGNORECASE)
-_DETAIL = "A request body is at most 5 MB, and an upload at most 20 MB."
-_TOO_LARGE = json.dumps({"code": "TOO_LARGE", "detail": _DETAIL, "field": None}).encode()
+_ALSO_SAY = {
+    HTTPStatus.REQUEST_TIMEOUT: [(b"connection", b"close")],
+    HTTPStatus.SERVICE_UNAVAILABLE: [(b"retry-after", b"5")],
+}
 
 
-def with_known_length(app: Any) -> Any:
-    """Refuse a body that no route would take, and give a chunked one the length Django reads by."""
+class Refused(Exception):
+    def __init__(self, status: HTTPStatus, code: str, detail: str) -> None:
+        self.status, self.code, self.detail = status, code, detail
+
+
+def with_whole_body(app: Any) -> Any:
+    """Read a body here, where waiting is free, so that a slow sender holds none of Django's threads."""
+    held = 0
 
     async def application(scope: Any, receive: Any, send: Any) -> None:
+        nonlocal held
         headers = dict(scope.get("headers", ()))
-        if int(headers.get(b"content-length", 0)) > MAX_BODY:
-            return await _refuse(headers, send)
-        if scope["type"] != "http" or b"transfer-encoding" not in headers:
+        announced = int(headers.get(b"content-length", 0))
+        if scope["type"] != "http" or not (announced or b"transfer-encoding" in headers):
             return await app(scope, receive, send)  # type: ignore[no-any-return]
-
-        body, message = bytearray(), {"type": "http.request", "more_body": True}
-        while message.get("more_body"):
-            message = await receive()
-            body += message.get("body", b"")
-            if len(body) > MAX_BODY:
-                return await _refuse(headers, send)
-        if message["type"] == "http.disconnect":
-            return None
-        unread = [{"type": "http.request", "body": bytes(body)}]
-
-        async def replay() -> Any:
-            return unread.pop() if unread else await receive()
-
-        kept = [
-            header
-            for header in scope["headers"]
-            if header[0] not in (b"transfer-encoding", b"content-length")
-        ]
-        await app({**scope, "headers": [*kept, (b"content-length", b"%d" % len(body))]}, replay, send)
+        body, length, more = bytearray(), 0, True
+        try:
+            _check_length(announced)
+            give_up_at = asyncio.get_running_loop().time() + MAX_UPLOAD_TIME
+            while more:
+                message = await _next_part(receive, give_up_at)
+                if message["type"] == "http.disconnect":
+                    return None
+                part, more = message.get("body", b""), message.get("more_body", False)
+                body += part
+                length, held = length + len(part), held + len(part)
+                _check_length(length)
+                if length > SMALL_BODY and held > MAX_HELD:
+                    detail = "Too many large requests are arriving at once. Try again shortly."
+                    raise Refused(HTTPStatus.SERVICE_UNAVAILABLE, "UNAVAILABLE", detail)
+            await app(_with_length(scope, length), _replay(body, receive), send)
+        except Refused as refused:
+            await _refuse(refused, headers, send)
+        finally:
+            held -= length
         return None
 
     return application
+
+
+def _check_length(length: int) -> None:
+    if length > MAX_BODY:
+        detail = "A request body is at most 5 MB, and an upload at most 20 MB."
+        raise Refused(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "TOO_LARGE", detail)
+
+
+async def _next_part(receive: Any, give_up_at: float) -> Any:
+    try:
+        async with asyncio.timeout_at(min(give_up_at, asyncio.get_running_loop().time() + MAX_PAUSE)):
+            return await receive()
+    except TimeoutError:
+        detail = "The request's body was too slow to arrive, so nothing was done. Send it again."
+        raise Refused(HTTPStatus.REQUEST_TIMEOUT, "TIMED_OUT", detail) from None
+
+
+def _with_length(scope: Any, length: int) -> Any:
+    """Django reads by the length, which a chunked request doesn't give."""
+    kept = [each for each in scope["headers"] if each[0] not in (b"transfer-encoding", b"content-length")]
+    return {**scope, "headers": [*kept, (b"content-length", b"%d" % length)]}
+
+
+def _replay(body: bytearray, receive: Any) -> Any:
+    unread = [{"type": "http.request", "body": bytes(body)}]
+    body.clear()
+
+    async def replay() -> Any:
+        return unread.pop() if unread else await receive()
+
+    return replay
 
 
 def in_utf8(wsgi: Any) -> Any:
@@ -67,10 +115,16 @@ def in_utf8(wsgi: Any) -> Any:
     return application
 
 
-async def _refuse(headers: dict[bytes, bytes], send: Any) -> None:
-    kind, body = b"application/json", _TOO_LARGE
+async def _refuse(refused: Refused, headers: dict[bytes, bytes], send: Any) -> None:
+    kind, body = (
+        "application/json",
+        json.dumps({"code": refused.code, "detail": refused.detail, "field": None}),
+    )
     from_a_page = headers.get(b"content-type", b"").startswith(b"multipart/form-data")
     if from_a_page and b"text/html" in headers.get(b"accept", b""):
-        kind, body = b"text/html; charset=utf-8", render_to_string("413.html").encode()
-    await send({"type": "http.response.start", "status": 413, "headers": [(b"content-type", kind)]})
-    await send({"type": "http.response.body", "body": body})
+        kind, body = "text/plain; charset=utf-8", refused.detail
+        if refused.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+            kind, body = "text/html; charset=utf-8", render_to_string("413.html")
+    reply_headers = [(b"content-type", kind.encode()), *_ALSO_SAY.get(refused.status, [])]
+    await send({"type": "http.response.start", "status": refused.status.value, "headers": reply_headers})
+    await send({"type": "http.response.body", "body": body.encode()})

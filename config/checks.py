@@ -9,6 +9,7 @@ from django.core.checks import CheckMessage, Error, register
 from django.db import connection
 
 from personal.api.rates import read_limit
+from radar.services.open_items import open_limit
 
 
 @register()
@@ -26,5 +27,10 @@ def _faults() -> Iterator[Error]:
     except ValueError:
         hint = "Give a number per s, min, hour or day, such as 600/min; or off."
         yield Error("TACTFUL_RATE_LIMIT can't be read.", hint=hint, id="tactful.E002")
+    try:
+        open_limit()
+    except ValueError:
+        hint = "Give a number above 0, such as 25000; or off."
+        yield Error("TACTFUL_MAX_OPEN_ITEMS can't be read.", hint=hint, id="tactful.E004")
     if connection.vendor not in ("sqlite", "postgresql"):
         yield Error("DATABASE_URL must name SQLite or PostgreSQL.", id="tactful.E003")

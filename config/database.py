@@ -29,11 +29,14 @@ def prepare_database() -> None:
 def _one_process_at_a_time() -> Iterator[None]:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
+            # Another server may be migrating, and a migration may take minutes.
+            cursor.execute("SET lock_timeout = 0; SET idle_in_transaction_session_timeout = 0")
             cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
             try:
                 yield
             finally:
                 cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
+                cursor.execute("RESET lock_timeout; RESET idle_in_transaction_session_timeout")
     else:
         with (settings.DATA_DIR / "migrate.lock").open("w") as file:
             fcntl.flock(file, fcntl.LOCK_EX)

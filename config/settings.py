@@ -22,6 +22,7 @@ SECRET_KEY = env.str("TACTFUL_SECRET_KEY", "") or generated_secret(DATA_DIR)
 # Where `tactful fetch-model` puts the sentence encoder.
 MODEL_DIR = DATA_DIR / "model"
 RATE_LIMIT = env.str("TACTFUL_RATE_LIMIT", "600/min")
+MAX_OPEN_ITEMS = env.str("TACTFUL_MAX_OPEN_ITEMS", "") or "25000"
 
 PORT = env.int("TACTFUL_PORT", 8000)
 GIVEN_BASE_URL = env.str("TACTFUL_BASE_URL", "").rstrip("/")
@@ -83,6 +84,12 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
         "timeout": 10,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
+elif _database["ENGINE"] == "django.db.backends.postgresql":
+    # A server that is suspended mid-transaction keeps its locks. The others give up waiting, and PostgreSQL
+    # then ends its session. Options in DATABASE_URL come last, so they win.
+    _options = _database.setdefault("OPTIONS", {})
+    _bounds = "-c lock_timeout=5s -c idle_in_transaction_session_timeout=30s"
+    _options["options"] = f"{_bounds} {_options.get('options', '')}"
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 SIMPLE_HISTORY_DATE_INDEX = False

@@ -103,7 +103,7 @@ async def in_thread(threads: Executor, work: Callable[[], Result]) -> Result:
             return work()
         except (OperationalError, InterfaceError) as error:
             logger.error("The database refused a call: %s", error)
-            raise Unavailable from None
+            raise Unavailable(error) from None
         finally:
             close_old_connections()
 

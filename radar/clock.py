@@ -32,7 +32,7 @@ from radar.queries.nudges import channels_to_look_at
 from radar.queries.retention import retentions_due
 from radar.queries.subscriptions import calendars_to_poll, feeds_to_poll
 from radar.services.clocks import record_heartbeat, remove_heartbeat
-from radar.services.events import advance
+from radar.services.events import advance_one_step
 from radar.services.pruning import prune
 from radar.signals import channel_stirred
 
@@ -54,14 +54,17 @@ class Clock:
         self._beat_at: datetime | None = None
         self._put_off: dict[int, datetime] = {}
 
-    def tick(self) -> None:
-        """Catch up everyone who is behind. One person's fault never holds up another."""
-        now = timezone.now()
+    def tick(self) -> bool:
+        """Take a step for everyone who is behind, and return whether a backlog remains.
+
+        One person's fault or backlog never holds up another.
+        """
+        now, backlog = timezone.now(), False
         self._put_off = {pk: until for pk, until in self._put_off.items() if until > now}
         behind = [pk for pk in people_to_catch_up(now) if pk not in self._put_off]
         for person in Person.objects.filter(pk__in=behind) if behind else ():
             try:
-                advance(person=person, now=timezone.now(), wait=False)
+                backlog |= advance_one_step(person=person, now=timezone.now(), wait=False)
             except (OperationalError, InterfaceError):
                 # Most likely the database's fault and not this person's, so they are soon tried again.
                 self._put_off[person.pk] = now + 2 * TICK
@@ -72,6 +75,7 @@ class Clock:
         if self._beat_at is None or abs(now - self._beat_at) >= Heartbeat.EVERY:
             record_heartbeat(clock=self.name, now=now)
             self._beat_at = now
+        return backlog
 
 
 @contextmanager
@@ -82,6 +86,10 @@ def running() -> Iterator[None]:
 
     def on_stirred(**_: object) -> None:
         stirred.set()
+
+    def tick() -> None:
+        while clock.tick() and not stop.is_set():
+            pass
 
     def until_next_tick() -> bool:
         return not stop.wait(TICK.total_seconds())
@@ -96,7 +104,7 @@ def running() -> Iterator[None]:
     clock.tick()
     # Network work has threads of its own, so that it never delays a release.
     threads = [
-        threading.Thread(target=_repeat, args=(clock.tick, until_next_tick), name="clock"),
+        threading.Thread(target=_repeat, args=(tick, until_next_tick), name="clock"),
         threading.Thread(target=_repeat, args=(dispatcher.dispatch, until_next_look), name="jobs"),
     ]
     for thread in threads:

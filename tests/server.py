@@ -1,6 +1,7 @@
 """The real `tactful` command, with a data folder (and on PostgreSQL a database) of its own."""
 
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -10,13 +11,14 @@ import sys
 import time
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psycopg
 import requests
 
 from tests.factories import PASSWORD
-from tests.needs import ROOT
+from tests.needs import ROOT, lacking
 
 
 def free_port():
@@ -81,6 +83,13 @@ class Installation:
             self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
         wait_for(self._answers, "the server", seconds=90)
         return self
+
+    def peak_memory(self):
+        """The most that the server has held so far, in MB. Only Linux tells."""
+        status = Path(f"/proc/{self.process.pid}/status")
+        if not status.exists():
+            lacking("Linux, to read another process's memory")
+        return int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) / 1024
 
     def stop(self):
         if self.process and self.process.poll() is None:

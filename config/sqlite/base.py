@@ -1,11 +1,17 @@
-"""SQLite, with one process's writers queued in turn.
+"""SQLite, with its writers queued in turn.
 
 SQLite's own busy handler sleeps and tries again, so under load some writers wait many times longer than
 the rest. Every transaction here is IMMEDIATE, and so a writer.
 """
 
+import fcntl
+import os
 import threading
+import time
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
 
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
@@ -39,13 +45,40 @@ class Queue:
 _writers = Queue()
 
 
+@contextmanager
+def next_in_line(folder: Path, seconds: float) -> Iterator[None]:
+    """Held by the one process that is waiting to begin, so that the one writing now can't begin again first.
+
+    The lock is on the folder, since closing a second handle on the database would drop SQLite's own locks.
+    """
+    handle, give_up_at = os.open(folder, os.O_RDONLY), time.monotonic() + seconds
+    try:
+        while not _try_lock(handle):
+            if time.monotonic() > give_up_at:
+                raise OperationalError("database is locked")
+            time.sleep(0.002)
+        yield
+    finally:
+        os.close(handle)
+
+
+def _try_lock(handle: int) -> bool:
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     _place: threading.Event | None = None
 
     def _start_transaction_under_autocommit(self) -> None:
-        self._place = _writers.join(self.settings_dict["OPTIONS"]["timeout"])
+        seconds, folder = self.settings_dict["OPTIONS"]["timeout"], Path(self.settings_dict["NAME"]).parent
+        self._place = _writers.join(seconds)
         try:
-            super()._start_transaction_under_autocommit()  # type: ignore[misc]
+            with nullcontext() if self.is_in_memory_db() else next_in_line(folder, seconds):
+                super()._start_transaction_under_autocommit()  # type: ignore[misc]
         except BaseException:
             self._leave_queue()
             raise

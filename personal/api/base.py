@@ -22,9 +22,10 @@ from rest_framework.views import APIView
 from personal.api import fields
 from personal.api.rates import count_request
 from personal.models import Source
+from personal.queries.faults import disk_is_at_fault
 from personal.queries.paging import page_after
 from personal.queries.sources import source_with_token
-from personal.rules.refusal import Conflict, NotAllowed, NotFound, Refusal, TooLarge, TooMany
+from personal.rules.refusal import Conflict, NotAllowed, NotFound, Refusal, TooLarge, TooMany, TooManyOpen
 from personal.services.sources import record_acceptance, record_refusal, update_last_seen
 
 logger = logging.getLogger(__name__)
@@ -40,8 +41,10 @@ class Unauthenticated(Refusal):
 
 
 class Unavailable(Refusal):
-    def __init__(self) -> None:
-        super().__init__("UNAVAILABLE", "The database is locked, full or away. Try again shortly.")
+    def __init__(self, error: Exception | None = None) -> None:
+        disk = error is not None and disk_is_at_fault(error)
+        cause = "The server's disk is full or failing" if disk else "The database is locked or away"
+        super().__init__("UNAVAILABLE", f"{cause}. Try again shortly.")
 
 
 class WrongMethod(Refusal):
@@ -54,6 +57,7 @@ STATUSES = {
     NotFound: 404,
     WrongMethod: 405,
     Conflict: 409,
+    TooManyOpen: 409,
     TooLarge: 413,
     TooMany: 429,
     Unavailable: 503,
@@ -70,7 +74,12 @@ def authenticate_token(token: str) -> Source:
     except TooMany as refusal:
         note_outcome(source, refusal)
         raise
-    update_last_seen(source=source, now=timezone.now())
+    try:
+        update_last_seen(source=source, now=timezone.now())
+    except OperationalError as error:
+        # A request that only reads can do without it.
+        if not disk_is_at_fault(error):
+            raise
     return source
 
 
@@ -182,7 +191,7 @@ class SourceView(APIView):
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, OperationalError | InterfaceError):
             logger.error("The database refused a request: %s", exc)
-            exc = Unavailable()
+            exc = Unavailable(exc)
         if isinstance(exc, exceptions.MethodNotAllowed):
             exc = WrongMethod("METHOD_NOT_ALLOWED", f"This route takes {', '.join(self.allowed_methods)}.")
         if not isinstance(exc, Refusal):

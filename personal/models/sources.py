@@ -54,6 +54,12 @@ class Source(models.Model):
         SKIP_DIGEST = "skip_digest", "Never hold for a digest"
         LIST_ONLY = "list_only", "List only"
 
+    class Flood(models.TextChoices):
+        """It was refused for having too many open items."""
+
+        TO_TELL = "to_tell", "The person has yet to be told"
+        TOLD = "told", "The person has been told"
+
     person = models.ForeignKey(Person, models.CASCADE, related_name="sources")
     name = models.CharField(max_length=80)
     kind = models.CharField(max_length=6, choices=Kind)
@@ -68,6 +74,9 @@ class Source(models.Model):
     refused_at = models.DateTimeField(null=True, blank=True)
     refusal = models.TextField(blank=True)
     still_refused = models.BooleanField(default=False)
+    flood = models.CharField(max_length=7, choices=Flood, blank=True, default="")
+    # Its open items at their last count, less the newest item's id then. See the radar's `check_limit`.
+    open_items_offset = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
         constraints = [

@@ -32,6 +32,17 @@ class Conflict(Refusal):
     """The request disagrees with what is already stored."""
 
 
+class TooManyOpen(Conflict):
+    """The source has as many items waiting or due as it may."""
+
+    def __init__(self, limit: int) -> None:
+        super().__init__(
+            "TOO_MANY_OPEN",
+            f"A source may have {limit:,} items waiting or due, and this would pass that, so nothing was "
+            "stored. Withdraw some, or send updates under one `key`, which replaces the earlier item.",
+        )
+
+
 class TooLarge(Refusal):
     """The request as a whole is past a limit."""
 

@@ -10,6 +10,7 @@ _CAUSES = {
     "MISSING_FIELD": "It left out a field that is required",
     "LIMIT_EXCEEDED": "Something in it was past a limit",
     "RATE_LIMITED": "It sent more requests than the rate limit allows",
+    "TOO_MANY_OPEN": "It has as many items waiting or due as one source may",
     "TOO_LARGE": "It was too large",
     "NOT_FOUND": "It asked for something that isn't there",
     "KEY_REUSED": "It used the key of an earlier request for different content",

@@ -11,7 +11,7 @@ from personal.models import Permission, Person, Source
 from personal.models.sources import SYSTEM_ONLY, hash_token, token_from
 from personal.queries.sources import live_sources
 from personal.rules.precedence import one_line
-from personal.rules.refusal import Conflict, Refusal
+from personal.rules.refusal import Conflict, Refusal, TooManyOpen
 from personal.rules.refusal_summaries import summarize
 from personal.rules.scopes import EVERYTHING, clean_scope
 from personal.services.locks import lock
@@ -114,11 +114,20 @@ def update_last_seen(*, source: Source, now: datetime) -> None:
 
 
 def record_refusal(*, source: Source, refusal: Refusal, now: datetime) -> None:
+    if isinstance(refusal, TooManyOpen) and not source.flood:
+        with transaction.atomic():
+            Source.objects.filter(pk=source.pk, flood="").update(flood=Source.Flood.TO_TELL)
     words = summarize(refusal)
     same = source.still_refused and words == source.refusal
     if source.refused_at is None or now - source.refused_at >= (SEEN_EVERY if same else REFUSALS_APART):
         with transaction.atomic():
             Source.objects.filter(pk=source.pk).update(refused_at=now, refusal=words, still_refused=True)
+
+
+@transaction.atomic
+def acknowledge_flood(*, source: Source) -> None:
+    """The person has been told, and isn't again while this flood lasts."""
+    Source.objects.filter(pk=source.pk, flood=Source.Flood.TO_TELL).update(flood=Source.Flood.TOLD)
 
 
 def record_acceptance(*, source: Source) -> None:

@@ -24,6 +24,8 @@ class PersonRequest(HttpRequest):
     """A request that got past the sign-in middleware."""
 
     user: Person
+    # Set when the page may be out of date: "backlog" or "disk".
+    behind: str
 
 
 def posted(request: HttpRequest) -> Any:

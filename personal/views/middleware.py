@@ -12,6 +12,7 @@ from django.views.defaults import page_not_found
 from django_htmx.http import HTMX_STOP_POLLING, reswap, retarget
 
 from personal.models import Person
+from personal.queries.faults import disk_is_at_fault
 from personal.rules.refusal import NotFound, Refusal
 from personal.views.base import back, is_htmx
 
@@ -63,6 +64,5 @@ def is_notice(response: HttpResponse) -> bool:
 
 def unavailable(error: Exception) -> HttpResponse:
     logger.error("The database refused a page: %s", error)
-    return HttpResponse(
-        render_to_string("503.html"), status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"}
-    )
+    page = render_to_string("503.html", {"disk": disk_is_at_fault(error)})
+    return HttpResponse(page, status=503, headers={"Retry-After": "5", "Cache-Control": "no-store"})

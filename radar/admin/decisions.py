@@ -15,7 +15,7 @@ from radar.models.decisions import in_short
 from radar.queries.clock import people_to_catch_up
 from radar.queries.items import feedback_on, model_receipts_of
 from radar.rules.timing import Mode
-from radar.services.events import advance
+from radar.services.events import advance_one_step
 
 RECEIPTS_LISTED = 50
 COMPARED = {
@@ -64,7 +64,7 @@ class DecisionAdmin(AuditAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Decision]:
         now = timezone.now()
         for person in Person.objects.filter(pk__in=people_to_catch_up(now)):
-            advance(person=person, now=now)
+            advance_one_step(person=person, now=now)
         return super().get_queryset(request).prefetch_related("item__source", "item__person", "item__marks")
 
     @admin.display(description="item")

@@ -15,7 +15,7 @@ from radar.rules.timing import decide_timing
 from radar.services.bridges import add_bridge
 from radar.services.context import post_facts
 from radar.services.decisions import record_replies_read
-from radar.services.events import advance
+from radar.services.events import advance_one_step
 from radar.services.items import hand_out_item, submit_item, submit_items, withdraw_item, withdraw_thread
 from radar.services.waits import look_for_answer
 
@@ -36,7 +36,7 @@ class Items(RadarView):
         self.source.require(Permission.SUBMIT, Permission.READ)
         query = self.query(requests.ItemQuery)
         items = listed_for(self.source, **requests.filters_in(query))
-        advance(person=self.source.person, now=self.now)
+        advance_one_step(person=self.source.person, now=self.now)
         found, following = self.page(items, query)
         record_replies_read(source=self.source, items=found, now=self.now)
         results = out.DecisionSerializer(found, many=True, context={"source": self.source})

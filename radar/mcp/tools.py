@@ -13,7 +13,7 @@ from radar.models import Bridge, Decision, Item
 from radar.queries.items import listed_for
 from radar.rules.submissions import BridgeSubmission
 from radar.services.bridges import add_bridge
-from radar.services.events import advance
+from radar.services.events import advance_one_step
 from radar.services.items import hand_out_item, hand_out_items, submit_item, withdraw_item
 from radar.services.waits import ask, look_for_answer
 
@@ -163,7 +163,7 @@ class Waiting(Page):
 
 def _waiting(source: Source, query: dict[str, Any], now: datetime) -> dict[str, Any]:
     items = listed_for(source, **{"status": Decision.Status.PENDING, **requests.filters_in(query)})
-    advance(person=source.person, now=now)
+    advance_one_step(person=source.person, now=now)
     found, following = page(items, query)
     return {"results": hand_out_items(source=source, items=found, now=now), "next": following}
 

@@ -9,6 +9,7 @@ from radar.models.marks import Marks, Tray
 from radar.models.nudges import Channel, Nudge, VapidKey
 from radar.models.receipts import Feedback, HumanReceipt
 from radar.models.retention import Pruning, Retention
+from radar.models.sweeps import Sweep
 from radar.models.watches import Watch
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "Retention",
     "Schedule",
     "SeenEntries",
+    "Sweep",
     "Tray",
     "VapidKey",
     "Watch",

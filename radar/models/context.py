@@ -34,6 +34,8 @@ class Schedule(models.Model):
     last_digest_at = models.DateTimeField(null=True, blank=True)
     next_digest_at = models.DateTimeField(null=True, blank=True)
     wake_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    # When a step was last taken through a backlog. Empty while there is none.
+    backlog_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"Schedule of {self.person}"

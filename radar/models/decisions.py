@@ -108,11 +108,12 @@ class Decision(Revised):
 
     @property
     def intact(self) -> bool:
-        return (
-            self.checksum_holds(self)
-            and self.item_digest == self.item.digest
-            and self.item.text_matches_digest()
-        )
+        return self.row_intact and self.item.text_matches_digest()
+
+    @property
+    def row_intact(self) -> bool:
+        """All that can be checked without the item's text."""
+        return self.checksum_holds(self) and self.item_digest == self.item.digest
 
 
 def in_short(revision: Decision) -> str:

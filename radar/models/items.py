@@ -56,6 +56,9 @@ class Item(ErasableText):
     ERASED_WITH_TEXT = ("request_digest", "search_text", "thread", "tags")
     DIGESTED_WHEN_SET = ("format", "awaits_reply", "skip_digest", "thread", "also_in_terminal", "tags")
 
+    # What can be large, and isn't needed to time an item.
+    LONG_FIELDS = ("text", "units", "renderings", "search_text")
+
     public_id = models.CharField("id", max_length=20, unique=True, default=new_public_id, editable=False)
     person = models.ForeignKey(Person, models.CASCADE, related_name="items")
     source = models.ForeignKey(Source, models.RESTRICT, related_name="items")

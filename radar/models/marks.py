@@ -1,4 +1,4 @@
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.db import models
 from django.db.models import Q
@@ -27,6 +27,9 @@ class Tray(models.TextChoices):
 
 
 IN_THE_INBOX = (Tray.DUE, Tray.MISSED, Tray.SHOWN)
+AT_HAND = (*IN_THE_INBOX, Tray.WAITING, Tray.AVAILABLE, Tray.LATER)
+# Sorts after every real one, on either database.
+NO_DEADLINE = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 class Marks(models.Model):
@@ -37,9 +40,11 @@ class Marks(models.Model):
     item = models.OneToOneField(Item, models.CASCADE, primary_key=True)
     person = models.ForeignKey(Person, models.CASCADE, related_name="marks", db_index=False)
 
-    # Both follow from the decision and the marks below. They are stored for the indexes.
+    # These follow from the item, the decision and the marks below. They are stored for the indexes.
     tray = models.CharField(max_length=9, choices=Tray)
     wake_at = models.DateTimeField(null=True, blank=True)
+    # Its place in a sweep. Empty once it is no longer at hand.
+    deadline = models.DateTimeField(null=True, blank=True)
 
     # What kept the person busy when it arrived, as a reason's ref, and when they were next free.
     held_by = models.CharField(max_length=16, blank=True)
@@ -72,9 +77,14 @@ class Marks(models.Model):
         verbose_name_plural = "marks"
         indexes = [
             models.Index(fields=["person", "tray", "item"], name="marks_by_tray"),
+            models.Index(
+                fields=["person", "tray", "deadline", "item"],
+                condition=Q(deadline__isnull=False),
+                name="marks_by_deadline",
+            ),
             models.Index(fields=["wake_at"], condition=Q(wake_at__isnull=False), name="marks_to_wake"),
             models.Index(
-                fields=["person", "wake_at"],
+                fields=["person", "wake_at", "deadline"],
                 condition=Q(wake_at__isnull=False),
                 name="marks_to_wake_by_person",
             ),
@@ -103,6 +113,7 @@ class Marks(models.Model):
         if self.tray not in (Tray.DUE, Tray.MISSED):
             self.asking_since = None
         self.wake_at = min(filter(None, self._times_to_watch(self.item.decision)), default=None)
+        self.deadline = (self.item.acts_by or NO_DEADLINE) if self.tray in AT_HAND else None
 
     def _tray(self, decision: Decision) -> Tray:
         if self.done_at:

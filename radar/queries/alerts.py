@@ -7,7 +7,7 @@ from django.db.models.functions import Concat, Left, StrIndex
 from personal.models import Source
 from radar.models import Item
 from radar.queries.inbox import AT_HAND
-from radar.queries.items import items
+from radar.queries.items import items_without_text
 from radar.rules.alerts import firing_of
 
 
@@ -26,4 +26,4 @@ def open_firings(source: Source, started_before: Mapping[str, datetime]) -> list
         before = started_before.get(fingerprint)
         if source_id == source.pk and before and (started is None or started < before):
             found.append(pk)
-    return list(items().in_bulk(found).values())
+    return list(items_without_text().in_bulk(found).values())

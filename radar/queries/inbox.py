@@ -5,11 +5,11 @@ from django.db.models import Count, F, Q, QuerySet, Window
 
 from personal.models import Person
 from radar.models import Item, Marks, Tray
+from radar.models.marks import AT_HAND
 from radar.queries.items import in_trays, items
 from radar.rules.strip import whole_day
 from radar.rules.timing import Mode
 
-AT_HAND = (Tray.DUE, Tray.MISSED, Tray.SHOWN, Tray.WAITING, Tray.AVAILABLE, Tray.LATER)
 LABELS = 6
 
 

@@ -1,6 +1,6 @@
 from collections.abc import Collection
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from personal.models import ModelReceipt, Permission, Person, Source
 from personal.models.sources import within
@@ -16,6 +16,11 @@ def items() -> QuerySet[Item]:
     return Item.objects.select_related("decision", "marks", "source__feed", "feedback")
 
 
+def items_without_text() -> QuerySet[Item]:
+    """For work on many items at once."""
+    return items().defer(*Item.LONG_FIELDS)
+
+
 def items_of(person: Person) -> QuerySet[Item]:
     return items().filter(person=person)
 
@@ -23,6 +28,11 @@ def items_of(person: Person) -> QuerySet[Item]:
 def in_trays(person: Person, *trays: Tray) -> QuerySet[Item]:
     # Naming the person through the marks lets the database start from their index.
     return items().filter(marks__person=person, marks__tray__in=trays)
+
+
+def with_ids(*public_ids: str) -> Q:
+    """What can't be an id is left out, since PostgreSQL refuses some characters."""
+    return Q(public_id__in=[each for each in public_ids if each.isalnum()])
 
 
 def item_of(person: Person, public_id: str) -> Item:

@@ -7,7 +7,7 @@ a reload moves nothing, and finishing items never makes the next page skip other
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Case, Count, Max, Q, QuerySet, Value, When, Window
 from django.db.models.functions import Coalesce, RowNumber
@@ -16,14 +16,14 @@ from django.db.models.lookups import Exact
 from personal.models import Person
 from radar.models import Item
 from radar.models.items import IS_QUESTION
-from radar.models.marks import IN_THE_INBOX
+from radar.models.marks import IN_THE_INBOX, NO_DEADLINE
 from radar.queries.items import items
+from radar.queries.sweeps import being_taken_back
 
 SOON = timedelta(days=1)
 # Of items that fell due together, those of a source with more than this many in the list come last.
 FLOOD = 10
 
-_NO_DEADLINE = datetime(9000, 1, 1, tzinfo=UTC)
 _NEAREST_FIRST = ("deadline", "pk")
 
 
@@ -151,11 +151,12 @@ def items_for_cards(pks: Collection[int]) -> dict[int, Item]:
 
 
 def _in_the_inbox(person: Person) -> QuerySet[Item]:
-    return Item.objects.filter(marks__person=person, marks__tray__in=IN_THE_INBOX)
+    found = Item.objects.filter(marks__person=person, marks__tray__in=IN_THE_INBOX)
+    return found.exclude(being_taken_back(person))
 
 
 def _deadline() -> Coalesce:
-    return Coalesce("acts_by", Value(_NO_DEADLINE))
+    return Coalesce("acts_by", Value(NO_DEADLINE))
 
 
 def _rank(now: datetime) -> Case:

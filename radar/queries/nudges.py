@@ -11,6 +11,7 @@ from personal.models import Permission, Person
 from radar.models import Channel, Decision, Item, Nudge, Schedule, Tray
 from radar.models.items import IS_QUESTION
 from radar.queries.items import items
+from radar.queries.sweeps import being_taken_back
 from radar.rules import nudge_pacing as pacing
 from radar.rules.circumstances import Situation
 from radar.rules.nudges import CALENDAR_UNKNOWN, LEASE, LONGEST_BACK_OFF, Asking
@@ -58,7 +59,10 @@ def outbox(channel: Channel) -> QuerySet[Item]:
 
 def asking_of(channel: Channel, situation: Situation, last_digest_at: datetime | None) -> Iterator[Asking]:
     """The outbox, a row at a time and without labels, which would need each item's text."""
-    waiting, now = outbox(channel), situation.now
+    now = situation.now
+    # In a backlog, some items have yet to be told that they are stale, or that their source was silenced.
+    waiting = outbox(channel).exclude(valid_until__lte=now).filter(source__revoked_at=None)
+    waiting = waiting.exclude(being_taken_back(channel.person_id))
     if situation.costly_because:
         # The rules would drop the rest anyway. Filtering here saves reading a long backlog each time.
         excepted = Q(delay_exceeds_interruption=True)

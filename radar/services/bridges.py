@@ -4,13 +4,14 @@ from dataclasses import asdict
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import Q
 
 from personal.models import Permission, Person, Source
 from personal.rules.refusal import Conflict
 from personal.services.locks import lock_and_authorize
 from personal.services.revisions import Actor
 from radar.models import Bridge, Decision, Item
-from radar.queries.items import item_for, item_of
+from radar.queries.items import item_for, item_of, with_ids
 from radar.rules.qualification import DIMENSION, Outcome
 from radar.rules.submissions import BridgeSubmission
 from radar.services.decisions import quarantine_damaged, record_replies_read, revise
@@ -33,7 +34,7 @@ def add_bridge(
 ) -> tuple[Bridge, bool]:
     """The bridge, and whether it is new. A source has at most one proposal waiting for an item."""
     lock_and_authorize(source, Permission.SUBMIT, Permission.READ)
-    judge = catch_up(source.person, now)
+    judge = catch_up(source.person, now, first=with_ids(public_id))
     item = item_for(source, public_id)
     _tracked_scope(judge, item)
     record_replies_read(source=source, items=[item], now=now)
@@ -53,7 +54,7 @@ def add_bridge(
 
 @transaction.atomic
 def give_bridge(*, by: Person, public_id: str, relation: str, argument: str, now: datetime) -> Item:
-    judge = lock_and_catch_up(by, now)
+    judge = lock_and_catch_up(by, now, first=with_ids(public_id))
     item = item_of(by, public_id)
     item.bridges.create(
         person=by,
@@ -69,7 +70,7 @@ def give_bridge(*, by: Person, public_id: str, relation: str, argument: str, now
 
 @transaction.atomic
 def settle_bridge(*, bridge: Bridge, by: Person, confirmed: bool, now: datetime) -> Item:
-    judge = lock_and_catch_up(by, now)
+    judge = lock_and_catch_up(by, now, first=Q(pk=bridge.item_id))
     item = item_of(by, bridge.item.public_id)
     standing = Standing.CONFIRMED if confirmed else Standing.REFUSED
     if not item.bridges.filter(pk=bridge.pk, standing=Standing.PROPOSED).update(

@@ -1,6 +1,6 @@
 """Saving what was decided. Every change to a decision or its marks ends here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from datetime import datetime
 
 from django.db import transaction
@@ -64,15 +64,40 @@ def record_replies_read(*, source: Source, items: Iterable[Item], now: datetime)
 
 def quarantine_damaged(items: Iterable[Item]) -> list[Item]:
     """Return the intact items. Damaged ones are moved to Available, and never nudged or revised."""
-    intact: list[Item] = []
-    damaged: list[Item] = []
-    for item in items:
-        (intact if item.decision.intact else damaged).append(item)
-    if damaged:
+    given = list(items)
+    return _keep(given, {item.pk for item in reading_text(given) if item.decision.intact})
+
+
+def reading_text(items: Sequence[Item]) -> Iterator[Item]:
+    """Each item with its text. One that was loaded without has it only while it is the current one."""
+    without = {item.pk: item for item in items if "text" not in vars(item)}
+    yield from (item for item in items if item.pk not in without)
+    if not without:
+        return
+    names = [name for name in Item.LONG_FIELDS if name in Item.TEXT_FIELDS]
+    for row in Item.objects.filter(pk__in=without).values("pk", *names).iterator(chunk_size=10):
+        item = without[row.pop("pk")]
+        vars(item).update(row)
+        yield item
+        for name in names:
+            delattr(item, name)
+
+
+def _keep(items: list[Item], intact: Container[int]) -> list[Item]:
+    if damaged := [item for item in items if item.pk not in intact]:
         aside = Marks.objects.filter(item__in=damaged)
         aside.update(wake_at=None, asking_since=None)
         aside.filter(tray__in=[Tray.WAITING, Tray.DUE, Tray.LATER]).update(tray=Tray.AVAILABLE)
-    return intact
+    return [item for item in items if item.pk in intact]
+
+
+def quarantine_damaged_rows(items: list[Item]) -> list[Item]:
+    """The half of `quarantine_damaged` that reads no text. Do the other half before saving anything."""
+    return _keep(items, {item.pk for item in items if item.decision.row_intact})
+
+
+def quarantine_damaged_texts(items: list[Item]) -> list[Item]:
+    return _keep(items, {item.pk for item in reading_text(items) if item.text_matches_digest()})
 
 
 keep_former_names(__name__)

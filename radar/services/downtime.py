@@ -2,11 +2,13 @@
 
 from datetime import datetime, timedelta
 
-from radar.models import Item, Schedule, Tray
+from django.db.models import OuterRef, Q, Subquery
+from django.db.models.functions import Least
+
+from radar.models import Decision, Item, Marks, Schedule, Tray
 from radar.queries.context import situation_of
-from radar.queries.items import in_trays
 from radar.rules.reasons import Origin, Reason
-from radar.services.decisions import quarantine_damaged, save_marks
+from radar.rules.timing import Mode
 from radar.services.judging import give_reasons
 
 # A running clock is late by seconds at most.
@@ -25,16 +27,14 @@ def note_downtime(schedule: Schedule, now: datetime) -> datetime | None:
     expected = situation_of(schedule, schedule.evaluated_at)
     next_break = expected.next_break if expected.costly_because else None
     overlooked_break = next_break if next_break and next_break < overlooked_before else None
-    late = []
-    for item in quarantine_damaged(in_trays(schedule.person, Tray.WAITING).filter(marks__late_since=None)):
-        comes = item.marks.digest_at or expected.next_break or expected.digest
-        if comes < min(filter(None, [overlooked_before, item.marks.expires_at])):
-            item.marks.late_since = comes
-            # A digest's items fall due before the waiting ones are released, so their hold ends here.
-            if item.marks.digest_at and item.marks.held_by:
-                item.marks.released_at = item.marks.released_at or overlooked_break
-            late.append(item)
-    save_marks(late)
+    waiting = Marks.objects.filter(person=schedule.person, tray=Tray.WAITING, late_since=None)
+    in_digest = Q(item__decision__mode=Mode.DIGEST, item__decision__deliver_after__isnull=False)
+    if (comes := expected.next_break or expected.digest) < overlooked_before:
+        waiting.exclude(in_digest).filter(deadline__gt=comes).update(late_since=comes)
+    late = waiting.filter(in_digest, item__decision__deliver_after__lt=Least("deadline", overlooked_before))
+    # A digest's items fall due before the waiting ones are released, so their hold ends here.
+    late.exclude(held_by="").filter(released_at=None).update(released_at=overlooked_break)
+    late.update(late_since=Subquery(Decision.objects.filter(pk=OuterRef("pk")).values("deliver_after")))
     return overlooked_break
 
 

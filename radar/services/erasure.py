@@ -9,7 +9,7 @@ from personal.services.scrubbing import scrub_after_commit
 from personal.services.typed import forget_typed
 from radar.models import Bridge, Decision, Item
 from radar.queries.context import labelled_facts
-from radar.queries.items import item_of
+from radar.queries.items import item_of, with_ids
 from radar.services.decisions import revise, save_marks
 from radar.services.events import lock_and_catch_up
 
@@ -17,7 +17,7 @@ from radar.services.events import lock_and_catch_up
 @transaction.atomic
 def erase_item(*, by: Person, public_id: str, now: datetime) -> Item:
     """Its words go, with those of its bridges and the reply. A pending one is withdrawn, even if damaged."""
-    lock_and_catch_up(by, now)
+    lock_and_catch_up(by, now, first=with_ids(public_id))
     item = item_of(by, public_id)
     forget_typed(person=by, text=item.marks.reply)
     item.erase_text(item.erased_at or now)

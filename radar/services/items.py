@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
 
 from personal.models import Permission, Source
 from personal.rules.precedence import one_line
@@ -14,10 +16,11 @@ from personal.rules.search import searchable
 from personal.services.locks import lock_and_authorize
 from personal.services.receipts import record_model_receipt
 from radar.models import Bridge, Decision, Feedback, Item, Marks, Tray
-from radar.queries.items import item_for, latest_by_key, open_in_thread
+from radar.queries.items import item_for, latest_by_key, open_in_thread, with_ids
 from radar.rules.questions import State
 from radar.rules.submissions import Submission
 from radar.rules.timing import Mode
+from radar.services import sweeps
 from radar.services.bridges import bridge_from
 from radar.services.decisions import call_off, quarantine_damaged, record_replies_read, revise
 from radar.services.events import catch_up
@@ -28,8 +31,10 @@ from radar.services.judging import (
     Judge,
     give_reasons,
 )
+from radar.services.open_items import check_limit, count_open
 
 RETRY_WINDOW = timedelta(hours=1)
+WITHDRAWN_LISTED = 500
 
 Trigger = Decision.Trigger
 
@@ -50,8 +55,9 @@ def submit_items(
 ) -> list[Submitted]:
     """Decide on each, all or nothing. With `once_a_key`, a known key is always a retry."""
     lock_and_authorize(source, Permission.SUBMIT)
-    judge = catch_up(source.person, now)
-    latest = latest_by_key(source, {submission.key for submission in submissions} - {""})
+    keys = {submission.key for submission in submissions} - {""}
+    judge = catch_up(source.person, now, first=Q(source=source, key__in=keys) if keys else None)
+    latest = latest_by_key(source, keys)
 
     results, bridges, superseded = [], [], []
     for submission in submissions:
@@ -78,7 +84,11 @@ def submit_items(
         item.decision.item = item.marks.item = item
     Bridge.objects.bulk_create(bridges)
     revise(new, trigger=Trigger.SUBMITTED, by=source, now=now)
+    # An item that takes the place of an open one adds nothing, so it is taken even at the limit.
+    adds = count_open(new) > count_open(superseded)
     call_off(superseded, trigger=Trigger.SUPERSEDED, by=source, now=now)
+    if adds:
+        check_limit(source, new[-1].pk)
     return results
 
 
@@ -172,7 +182,7 @@ def _apply_defaults(judge: Judge, item: Item, submission: Submission) -> None:
 def withdraw_item(*, source: Source, public_id: str, now: datetime) -> Item:
     """A pending item is withdrawn. Any other is only marked as cleared by its source."""
     lock_and_authorize(source, Permission.SUBMIT)
-    catch_up(source.person, now)
+    catch_up(source.person, now, first=with_ids(public_id))
     item = item_for(source, public_id)
     if item.source_id != source.pk:
         raise NotAllowed("NOT_ALLOWED", "Only the source that sent an item may withdraw it.")
@@ -181,14 +191,25 @@ def withdraw_item(*, source: Source, public_id: str, now: datetime) -> Item:
     return item
 
 
-@transaction.atomic
 def withdraw_thread(*, source: Source, thread: str, now: datetime) -> list[Item]:
-    """Withdraw all that the person hasn't dealt with of one run."""
-    lock_and_authorize(source, Permission.SUBMIT)
-    catch_up(source.person, now)
-    found = list(open_in_thread(source, thread))
-    clear_items(found, by=source, now=now)
-    return found
+    """Withdraw all that the person hasn't dealt with of one run, and list the newest 500 of them.
+
+    A long run takes several transactions. If that is cut short, asking again withdraws the rest.
+    """
+    listed: list[Item] = []
+    left = Q()
+    while True:
+        with transaction.atomic():
+            lock_and_authorize(source, Permission.SUBMIT)
+            catch_up(source.person, now, first=Q(source=source, thread=thread))
+            run = open_in_thread(source, thread).filter(left).defer(*Item.LONG_FIELDS)
+            found = list(run.order_by("-pk")[: sweeps.STEP])
+            clear_items(found, by=source, now=now)
+        listed += found[: WITHDRAWN_LISTED - len(listed)]
+        if len(found) < sweeps.STEP:
+            return listed[::-1]
+        # A `now` from before the clock's last step would send every waiting item through the table again.
+        left, now = Q(pk__lt=found[-1].pk), max(now, timezone.now())
 
 
 def clear_items(items: Sequence[Item], *, by: Source, now: datetime) -> None:
@@ -203,7 +224,7 @@ def clear_items(items: Sequence[Item], *, by: Source, now: datetime) -> None:
 def hand_out_item(*, source: Source, public_id: str, now: datetime) -> Item:
     """An item whose text is about to go to this source. That is never a presentation."""
     lock_and_authorize(source, Permission.SUBMIT, Permission.READ)
-    catch_up(source.person, now)
+    catch_up(source.person, now, first=with_ids(public_id))
     item = item_for(source, public_id)
     record_replies_read(source=source, items=[item], now=now)
     if not item.erased_at:

@@ -13,7 +13,7 @@ from personal.services.typed import note_typed
 from radar.models import Decision, Feedback, Item, Marks, Tray
 from radar.models.items import IS_QUESTION
 from radar.models.marks import IN_THE_INBOX
-from radar.queries.items import item_of, items_of
+from radar.queries.items import item_of, items_of, with_ids
 from radar.queries.needs import CALLED_OFF, in_list
 from radar.rules.submissions import MAX_BATCH
 from radar.services.decisions import revise, save_marks
@@ -22,14 +22,14 @@ from radar.services.events import lock_and_catch_up
 
 @transaction.atomic
 def mark_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[Item]:
-    lock_and_catch_up(by, now)
+    lock_and_catch_up(by, now, first=with_ids(*public_ids))
     return _finish(items_of(by).filter(public_id__in=public_ids), now)
 
 
 @transaction.atomic
 def mark_all_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[Item]:
     """Those that are still in the inbox. A question that could be answered is only ever closed by itself."""
-    lock_and_catch_up(by, now)
+    lock_and_catch_up(by, now, first=with_ids(*public_ids))
     named = items_of(by).filter(public_id__in=public_ids, marks__tray__in=IN_THE_INBOX)
     asking = [item.pk for item in named.filter(IS_QUESTION) if item.marks.question.state_at(now).takes_answer]
     return _finish(named.exclude(pk__in=asking), now)
@@ -64,7 +64,7 @@ def _finish(items: QuerySet[Item], now: datetime) -> list[Item]:
 @transaction.atomic
 def undo_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[Item]:
     """Bring items back from Done or Later. A reply stays, since its source may have read it."""
-    lock_and_catch_up(by, now)
+    lock_and_catch_up(by, now, first=with_ids(*public_ids))
     back = list(items_of(by).filter(public_id__in=public_ids, marks__tray__in=[Tray.DONE, Tray.LATER]))
     for item in back:
         item.marks.done_at = item.marks.later_until = None
@@ -75,7 +75,7 @@ def undo_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[I
 @transaction.atomic
 def put_off(*, by: Person, public_id: str, until: datetime, now: datetime) -> Item:
     """Hide it until then, when it asks for attention again."""
-    lock_and_catch_up(by, now)
+    lock_and_catch_up(by, now, first=with_ids(public_id))
     item = _presented(item_of(by, public_id))
     if (state := item.marks.question.state_at(now)).called_off:
         raise Conflict("NOT_POSSIBLE", f"This item can't be put off. {state.words}")
@@ -91,7 +91,7 @@ def put_off(*, by: Person, public_id: str, until: datetime, now: datetime) -> It
 @transaction.atomic
 def give_reply(*, by: Person, public_id: str, reply: str, chosen: bool = False, now: datetime) -> Item:
     """Answer the item's own source, which also makes it done. A reply gives no authority over beliefs."""
-    lock_and_catch_up(by, now)
+    lock_and_catch_up(by, now, first=with_ids(public_id))
     item = item_of(by, public_id)
     marks, state = item.marks, item.marks.question.state_at(now)
     if not state.takes_answer:
@@ -114,13 +114,13 @@ def give_reply(*, by: Person, public_id: str, reply: str, chosen: bool = False, 
 @transaction.atomic
 def give_feedback(*, by: Person, public_id: str, answers: dict[str, str], now: datetime) -> None:
     """Only the questions that are answered change: none implies another."""
-    lock_and_catch_up(by, now)
+    lock_and_catch_up(by, now, first=with_ids(public_id))
     Feedback.objects.update_or_create(item=item_of(by, public_id), defaults=answers)
 
 
 @transaction.atomic
 def note_full_text_opened(*, by: Person, public_id: str, now: datetime) -> None:
-    lock_and_catch_up(by, now)
+    lock_and_catch_up(by, now, first=with_ids(public_id))
     item = item_of(by, public_id)
     resolution = item.decision.resolution
     if by.observe_full_text and item.text_at(resolution) != item.text:
@@ -136,7 +136,7 @@ def note_full_text_opened(*, by: Person, public_id: str, now: datetime) -> None:
 @transaction.atomic
 def reopen_item(*, by: Person, public_id: str, now: datetime) -> Item:
     """Judge watch and resolution afresh. It comes back available, and stays so whatever its deadline."""
-    judge = lock_and_catch_up(by, now)
+    judge = lock_and_catch_up(by, now, first=with_ids(public_id))
     item = item_of(by, public_id)
     if not item.decision.can_be_reopened:
         raise Conflict("NOT_POSSIBLE", "Only a withdrawn, withheld or expired item can be reopened.")

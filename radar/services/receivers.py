@@ -10,13 +10,12 @@ from personal import signals
 from personal.models import Permission, Person, Source
 from personal.rules.scopes import EVERYTHING
 from personal.services.revisions import write_revisions
-from radar.models import Decision, Schedule, Tray, Watch
+from radar.models import Decision, Schedule, Sweep, Tray, Watch
 from radar.queries.context import lasting_facts
-from radar.queries.inbox import AT_HAND
-from radar.queries.items import in_trays
-from radar.services.context import changing_facts
-from radar.services.decisions import call_off, quarantine_damaged
-from radar.services.events import end_boundaries, lock_and_catch_up
+from radar.services.events import facts_changed, lock_and_catch_up
+from radar.services.sweeps import start_sweep
+
+Kind, Trigger = Sweep.Kind, Decision.Trigger
 
 
 @receiver(post_save, sender=Person)
@@ -35,19 +34,16 @@ def end_pushes(person: Person, **signal: Any) -> None:
 
 @receiver(signals.source_changed)
 def follow_source(source: Source, by: Person, now: datetime, **signal: Any) -> None:
-    with changing_facts(source.person, by=by, now=now):
-        if not source.may(Permission.CONTEXT):
-            lasting_facts(source.person, now).filter(source=source).update(until=now)
-        if source.revoked_at:
-            sent = in_trays(source.person, *AT_HAND).filter(source=source)
-            call_off(list(sent), trigger=Decision.Trigger.PERMISSION_REVOKED, by=by, now=now)
+    judge = lock_and_catch_up(source.person, now)
+    if not source.may(Permission.CONTEXT):
+        lasting_facts(source.person, now).filter(source=source).update(until=now)
+    if source.revoked_at:
+        trays = [Tray.AVAILABLE, Tray.WAITING, Tray.LATER, Tray.DUE, Tray.MISSED, Tray.SHOWN]
+        start_sweep(judge, Kind.REVOCATION, trays, trigger=Trigger.PERMISSION_REVOKED, by=by, source=source)
+    facts_changed(source.person, by=by, now=now)
 
 
 @receiver(signals.boundary_ended)
 def release_from_boundary(person: Person, now: datetime, **signal: Any) -> None:
     judge = lock_and_catch_up(person, now)
-    held = quarantine_damaged(
-        in_trays(person, Tray.AVAILABLE).filter(decision__muted_by=Decision.Muted.BOUNDARY)
-    )
-    freed = [item for item in held if judge.boundary_until(item.scope) != item.marks.boundary_until]
-    end_boundaries(judge, freed, person)
+    start_sweep(judge, Kind.BOUNDARY, [Tray.AVAILABLE], trigger=Trigger.BOUNDARY_ENDED, by=person)

@@ -6,10 +6,9 @@ from django.db import transaction
 
 from personal.models import Source
 from personal.services.sources import save_policy
-from radar.models import Decision, Tray
-from radar.queries.items import in_trays
-from radar.services.decisions import quarantine_damaged, revise
+from radar.models import Decision, Sweep, Tray
 from radar.services.events import lock_and_catch_up
+from radar.services.sweeps import start_sweep
 
 
 @transaction.atomic
@@ -19,13 +18,5 @@ def set_source_policy(*, source: Source, policy: Source.Policy, now: datetime) -
     if not save_policy(source=source, policy=policy):
         return
     due = [Tray.DUE] if policy == Source.Policy.LIST_ONLY else []
-    affected = quarantine_damaged(
-        in_trays(source.person, Tray.WAITING, Tray.AVAILABLE, *due).filter(
-            source=source,
-            decision__status=Decision.Status.PENDING,
-            decision__muted_by__in=["", Decision.Muted.LIST_ONLY],
-        )
-    )
-    for item in affected:
-        judge.follow_source_policy(item)
-    revise(affected, trigger=Decision.Trigger.POLICY_CHANGED, by=source.person, now=now)
+    trays, trigger = [Tray.WAITING, Tray.AVAILABLE, *due], Decision.Trigger.POLICY_CHANGED
+    start_sweep(judge, Sweep.Kind.POLICY, trays, trigger=trigger, by=source.person, source=source)

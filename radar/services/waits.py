@@ -8,7 +8,7 @@ from django.db import transaction
 from personal.models import Permission, Source
 from personal.services.locks import lock_and_authorize
 from radar.models import Item, Tray
-from radar.queries.items import own_item
+from radar.queries.items import own_item, with_ids
 from radar.queries.waits import Wait
 from radar.rules.questions import State
 from radar.rules.submissions import Submission
@@ -33,7 +33,7 @@ def look_for_answer(
     *, source: Source, public_id: str, timeout: float = 0, while_away: bool = False, now: datetime
 ) -> Outcome:
     lock_and_authorize(source, Permission.SUBMIT)
-    judge = catch_up(source.person, now)
+    judge = catch_up(source.person, now, first=with_ids(public_id))
     item = own_item(source, public_id)
     record_replies_read(source=source, items=[item], now=now)
     state, away = item.marks.question.state_at(now), judge.schedule.away

@@ -6,7 +6,8 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from personal.models import Person
+from personal.models import Person, Source
+from personal.queries.sources import live_sources
 from personal.views.base import PersonRequest, page_of
 from radar.forms.items import PageOfListForm
 from radar.models import HumanReceipt, Schedule, Tray
@@ -50,6 +51,7 @@ def inbox(request: PersonRequest, now: datetime) -> Presentation:
         "only": only,
         "in_all": sum(tally.count for tally in tallies.values()),
         "counts": counts,
+        "over_limit": live_sources(person).filter(flood=Source.Flood.TO_TELL),
         "new_count": new - sum(card.item.marks.asking_since is not None for card in shown),
         "moments": moments(situation),
         "aside": aside_of(person, counts, now),

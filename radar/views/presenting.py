@@ -5,13 +5,16 @@ from datetime import datetime
 from functools import wraps
 from typing import Any
 
+from django.db import OperationalError
 from django.http import HttpResponse, HttpResponseBadRequest
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from personal.queries.faults import disk_is_at_fault
 from personal.views.base import PersonRequest, is_htmx
 from radar.models import HumanReceipt
-from radar.services.events import advance
+from radar.queries.items import with_ids
+from radar.services.events import advance_one_step
 from radar.services.receipts import Shown, record_presentation
 
 ATTEMPTS = 5
@@ -33,7 +36,8 @@ def presents(page: HumanReceipt.Page) -> Callable[[Callable[..., Presentation]],
                 # The browser throws an error away, and asks again when the person really comes.
                 return _try_again()
             for _ in range(ATTEMPTS):
-                response, shown = make_page(request, up_to_date(request), **arguments)
+                now = up_to_date(request, arguments.get("public_id"))
+                response, shown = make_page(request, now, **arguments)
                 if request.method == "HEAD" or not shown:
                     return response
                 if record_presentation(person=request.user, shown=shown, page=page, now=timezone.now()):
@@ -45,10 +49,20 @@ def presents(page: HumanReceipt.Page) -> Callable[[Callable[..., Presentation]],
     return decorate
 
 
-def up_to_date(request: PersonRequest) -> datetime:
-    """The present, once everything that should have happened by then has."""
+def up_to_date(request: PersonRequest, public_id: str | None = None) -> datetime:
+    """The present, once everything that should have happened by then has, or at least to this item.
+
+    If anything is left, the page says so.
+    """
     now = timezone.now()
-    advance(person=request.user, now=now)
+    try:
+        if advance_one_step(person=request.user, now=now, first=with_ids(public_id) if public_id else None):
+            request.behind = "backlog"
+    except OperationalError as error:
+        # What is stored can still be read. A page that needs a receipt fails when it comes to write that.
+        if not disk_is_at_fault(error):
+            raise
+        request.behind = "disk"
     return now
 
 

@@ -1,5 +1,6 @@
 """What belongs to no one page: the root address, the health check and the header's counts."""
 
+from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -14,10 +15,12 @@ from django.views.decorators.http import require_safe
 
 from personal.models import Person
 from personal.queries.beliefs import awaiting_review
+from personal.queries.faults import disk_is_at_fault
 from radar.integrations.ntfy.views import PublishJson
-from radar.queries.clock import a_clock_is_running
+from radar.queries.clock import a_clock_is_running, a_release_is_overdue
 from radar.queries.inbox import new_count
 from radar.queries.watches import bridges_to_review
+from radar.services.clocks import try_to_write
 
 _publish = PublishJson.as_view()
 
@@ -33,10 +36,18 @@ def root(request: HttpRequest) -> HttpResponseBase:
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
     try:
-        fault = "" if a_clock_is_running(timezone.now()) else "no clock is running"
-    except Error:
-        fault = "the database doesn't answer"
+        fault = _fault(timezone.now())
+    except Error as error:
+        fault = "the disk is full or failing" if disk_is_at_fault(error) else "the database is locked or away"
     return HttpResponse(f"{fault or 'ok'}\n", content_type="text/plain", status=503 if fault else 200)
+
+
+def _fault(now: datetime) -> str:
+    running = a_clock_is_running(now)
+    if running and not a_release_is_overdue(now):
+        return ""
+    try_to_write(now=now)
+    return "a release is overdue" if running else "no clock is running"
 
 
 def counts(request: HttpRequest) -> dict[str, Any]:

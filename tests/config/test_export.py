@@ -31,6 +31,7 @@ MODELS_LEFT_OUT = {
     "personal.Plan_declarations": "a plan's rule_ids say the same",
     "personal.SignInCode": "the hash of a secret that lasts five minutes",
     "radar.SeenEntries": "hashes, of use only to the poller",
+    "radar.Sweep": "the clock's place in a backlog",
 }
 POLLING = "url etag last_modified moved_to digest poll_at leased_until"
 # Secrets, and the bookkeeping of the clock and of django-simple-history.
@@ -40,14 +41,14 @@ LEFT_OUT_ANYWHERE = (
 )
 FIELDS_LEFT_OUT = {
     "personal.Person": "password",
-    "personal.Source": "token_hash",
+    "personal.Source": "token_hash flood open_items_offset",
     "radar.Calendar": f"{POLLING} timezone tentative_is_busy",
     "radar.Channel": "url session_id push_keys stirred look_at not_before",
     "radar.Feed": f"{POLLING} in_backlog",
     "radar.Item": "request_digest search_text",
-    "radar.Marks": "wake_at",
+    "radar.Marks": "wake_at deadline",
     "radar.Retention": "prune_at",
-    "radar.Schedule": "evaluated_at costly_because last_digest_at next_digest_at wake_at",
+    "radar.Schedule": "evaluated_at costly_because last_digest_at next_digest_at wake_at backlog_at",
 }
 
 

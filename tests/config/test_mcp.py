@@ -11,7 +11,7 @@ from django.db import OperationalError, connection, connections
 from jsonschema import Draft202012Validator
 from mcp import MCPError
 
-from config.bodies import with_known_length
+from config.bodies import with_whole_body
 from config.mcp.gate import with_mcp
 from config.waiting import WaitingRoom
 from personal.models import Belief, ModelReceipt
@@ -31,7 +31,7 @@ READER = ["submit", "read", "propose", "plan"]
 class Endpoint:
     def __init__(self, thread):
         self.thread = thread
-        self.transport = httpx2.ASGITransport(with_known_length(with_mcp(None, WaitingRoom(thread))))
+        self.transport = httpx2.ASGITransport(with_whole_body(with_mcp(None, WaitingRoom(thread))))
 
     def connected(self, source, act, mode="auto"):
         async def session():

@@ -1,5 +1,7 @@
 """Two servers, each with its clock, on one PostgreSQL."""
 
+import signal
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -149,6 +151,38 @@ def test_no_plan_holds_a_belief_whose_revocation_was_acknowledged(cluster):
     assert uses() == counted_at_revocation, (
         "a plan was stored after the revocation that should have listed it"
     )
+
+
+def test_a_session_that_stalls_with_a_persons_lock_is_reported_and_ended(cluster):
+    """The stalled one is a real Tactful process, suspended in the middle of a transaction."""
+    healthy, sender = cluster.servers[0], cluster.sender(0, "cy")
+    item = hold_items(sender, 1)[0]
+    stall = (
+        "import os; from django.db import transaction; from personal.models import Person; "
+        "from personal.services.locks import lock; block = transaction.atomic(); block.__enter__(); "
+        f"lock(Person.objects.get(username='cy')); print(flush=True); "
+        f"os.kill(os.getpid(), {signal.SIGSTOP:d})"
+    )
+    command = [*healthy.program, "shell", "--no-imports", "--command", stall]
+    with subprocess.Popen(command, env=healthy.env, stdout=subprocess.PIPE) as suspended:
+        try:
+            suspended.stdout.readline()
+            # Their meeting ended a moment ago.
+            ended = "now() - interval '20 s'"
+            cy = "person_id = (SELECT id FROM personal_person WHERE username = 'cy') RETURNING 1"
+            cluster.rows(f"UPDATE radar_contextfact SET until = {ended} WHERE {cy}")
+            cluster.rows(f"UPDATE radar_schedule SET wake_at = {ended} WHERE {cy}")
+
+            health = requests.get(f"{healthy.url}/healthz", timeout=10)
+            assert (health.status_code, health.text) == (503, "a release is overdue\n")
+            refused = sender.session.post(f"{sender.url}/api/v1/items/", json={"text": "Hello"}, timeout=15)
+            assert (refused.status_code, refused.json()["code"]) == (503, "UNAVAILABLE")
+            cluster.sender(0, "bo").post("items/", text="Somebody else's.")
+
+            wait_for(lambda: requests.get(f"{healthy.url}/healthz", timeout=10).ok, "the lock to go", 45)
+            assert sender.get(f"items/{item['id']}/")["mode"] == "NOW"
+        finally:
+            suspended.kill()
 
 
 def test_both_recover_by_themselves_when_postgresql_restarts(cluster):

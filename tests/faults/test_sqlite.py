@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 from django.db import OperationalError
 
-from config.sqlite.base import Queue
+from config.sqlite.base import Queue, next_in_line
 from tests.faults.load import every_decision
 from tests.needs import lacking
 from tests.server import wait_for
@@ -58,6 +58,39 @@ def test_a_full_disk(site):
     refuses_everything(*site)
     resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
     recovers(*site)
+
+
+@pytest.mark.slow
+def test_a_full_disk_is_named_and_pages_that_write_no_receipt_keep_working(site):
+    if not hasattr(resource, "prlimit"):
+        lacking("Linux, to limit the size of another process's files")
+    (tactful, sender, browser), unlimited = site, resource.RLIM_INFINITY
+    resource.prlimit(tactful.process.pid, resource.RLIMIT_FSIZE, (8192, unlimited))
+    # As it is some minutes later: no heartbeat was written, and there is something to catch up with.
+    tactful.rows("DELETE FROM radar_heartbeat")
+    tactful.rows("UPDATE radar_schedule SET wake_at = '2020-01-01'")
+    tactful.rows("UPDATE personal_source SET last_seen_at = NULL")
+
+    def get(path):
+        response = browser.get(tactful.url + path, timeout=30)
+        return response.status_code, "disk is full" in response.text
+
+    assert [get("/healthz"), get("/inbox/"), get("/history/")] == [(503, True), (503, True), (200, True)]
+    assert {get(path)[0] for path in ("/sources/", "/settings/", "/review/", "/watches/")} == {200}
+    assert sender.get("source/")["name"] == "agent"
+    refused = sender.session.post(f"{tactful.url}/api/v1/items/", json={"text": "Hello"}, timeout=30)
+    assert "disk is full" in refused.json()["detail"]
+
+    resource.prlimit(tactful.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+    wait_for(lambda: get("/healthz") == (200, False), "the clock to write again")
+    assert get("/history/") == (200, False)
+
+
+def test_a_process_that_is_waiting_to_write_goes_before_the_one_that_has_just_written(tmp_path):
+    with next_in_line(tmp_path, 1), pytest.raises(OperationalError, match="locked"):
+        next_in_line(tmp_path, 0.01).__enter__()
+    with next_in_line(tmp_path, 0):
+        assert not list(tmp_path.iterdir())
 
 
 def test_a_locked_database(site):

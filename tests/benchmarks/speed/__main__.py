@@ -12,7 +12,7 @@ def main(names):
 
     every = [items.batches, items.singles, release.release, pages.pages, agents.agents, idle.idle]
     every += [waiting.waiting, waiting.two_servers, hooks.hooks]
-    every += [nudges.push, nudges.nudges]
+    every += [nudges.push, nudges.nudges, release.backlog]
     by_name = {benchmark.__name__: benchmark for benchmark in every}
     if unknown := set(names) - set(by_name):
         sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(by_name)}.")
