@@ -136,11 +136,11 @@ class Revisions(HistoricalRecords):  # type: ignore[misc]
     def post_save(self, *args: Any, **kwargs: Any) -> None:
         pass
 
-    def pre_delete(self, *args: Any, **kwargs: Any) -> None:
-        pass
-
-    def post_delete(self, *args: Any, **kwargs: Any) -> None:
-        pass
+    def finalize(self, sender: type[models.Model], **kwargs: Any) -> None:
+        super().finalize(sender, **kwargs)
+        # While anything listens, even to do nothing, Django loads each row that it deletes.
+        models.signals.pre_delete.disconnect(self.pre_delete, sender=sender)
+        models.signals.post_delete.disconnect(self.post_delete, sender=sender)
 
 
 class AppendOnly(models.Model):

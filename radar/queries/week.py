@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any
 
-from django.db.models import Count, DurationField, Func, QuerySet
+from django.db.models import Case, Count, DurationField, Func, Q, QuerySet, When
 from django.db.models.functions import Coalesce, Least
 
 from personal.models import Permission, Person, Source
+from radar.models import Item
 from radar.queries.history import HELD_FOR, OUTCOMES, arrived
+from radar.rules.strip import whole_day
 
 COUNTED = ("held", "interrupted", "missed", "withheld")
 WEEK = timedelta(days=7)
+_RELEASED = OUTCOMES["held"].condition & ~Q(marks__released_at=None, marks__due_at=None)
 
 
 @dataclass(frozen=True)
@@ -65,15 +68,22 @@ class Week:
 def week_of(person: Person, day: date) -> Week:
     """The week, from Monday, that holds this day."""
     days = [day + timedelta(days=weekday - day.weekday()) for weekday in range(7)]
+    # For TruncDate, SQLite would call Python on each row.
+    ends = (whole_day(each, person.zone).end for each in days)
+    weekday = Case(*(When(received_at__lt=end, then=index) for index, end in enumerate(ends)))
+    items = arrived(person, days[0], days[-1])
     counts = {name: Count("pk", filter=OUTCOMES[name].condition) for name in COUNTED}
+    rows = items.values("source", "marks__held_by", weekday=weekday).annotate(
+        arrived=Count("pk"), released=Count("pk", filter=_RELEASED), **counts
+    )
     by_day: dict[date, Counter[str]] = {each: Counter() for each in days}
     by_source: dict[int, Counter[str]] = defaultdict(Counter)
-    # A query for each day, since SQLite would call Python for each row to find its date in a time zone.
-    for each in days:
-        for row in arrived(person, each, each).values("source").annotate(arrived=Count("pk"), **counts):
-            tally = {name: row[name] for name in ("arrived", *COUNTED)}
-            by_day[each].update(tally)
-            by_source[row["source"]].update(tally)
+    by_cause: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        tally = {name: row[name] for name in ("arrived", *COUNTED)}
+        by_day[days[row["weekday"]]].update(tally)
+        by_source[row["source"]].update(tally)
+        by_cause[row["marks__held_by"]].update(held=row["held"], released=row["released"])
 
     sources = [(source, by_source[source.pk]) for source in person.sources.filter(pk__in=list(by_source))]
     return Week(
@@ -82,23 +92,20 @@ def week_of(person: Person, day: date) -> Week:
         total=sum(by_day.values(), Counter()),
         days=list(by_day.items()),
         sources=sorted(sources, key=lambda each: (-each[1]["arrived"], each[0].name)),
-        holds=_holds(person, days[0], days[-1]),
+        holds=[
+            Hold(ref, by_cause[ref]["held"], _Lengths(_lengths(items, ref), by_cause[ref]["released"]))
+            for ref in HELD_FOR
+            if by_cause[ref]["held"]
+        ],
     )
 
 
-def _holds(person: Person, first: date, last: date) -> list[Hold]:
+def _lengths(items: QuerySet[Item], ref: str) -> QuerySet[Any, timedelta]:
     ended = Coalesce("marks__released_at", "marks__due_at")
     # SQLite's LEAST is NULL as soon as one of its arguments is.
     end = Least(ended, Coalesce("marks__due_at", ended), Coalesce("marks__late_since", ended))
-    held = arrived(person, first, last).filter(OUTCOMES["held"].condition)
-    counts = held.values_list("marks__held_by").annotate(Count("pk"), released=Count(ended))
-    lengths = held.alias(ended=ended).exclude(ended=None).annotate(length=_Difference(end, "received_at"))
-    in_order = lengths.order_by("length").values_list("length", flat=True)
-    holds = {
-        ref: Hold(ref, count, _Lengths(in_order.filter(marks__held_by=ref), released))
-        for ref, count, released in counts
-    }
-    return [holds[ref] for ref in HELD_FOR if ref in holds]
+    released = items.filter(_RELEASED, marks__held_by=ref).annotate(length=_Difference(end, "received_at"))
+    return released.order_by("length").values_list("length", flat=True)
 
 
 class _Difference(Func):

@@ -71,8 +71,11 @@ def _step(person: Person, kind: _Kind, keys: Collection[int], now: datetime) -> 
     kind.delete(person=person, keys=list(dates))
 
     first, last = min(dates.values()), max(dates.values())
-    record, _ = person.prunings.get_or_create(
-        day=now.astimezone(person.zone).date(), kind=kind.name, defaults={"first_at": first, "last_at": last}
+    record, _ = Pruning.objects.get_or_create(
+        person=person,
+        day=now.astimezone(person.zone).date(),
+        kind=kind.name,
+        defaults={"first_at": first, "last_at": last},
     )
     record.count += len(dates)
     record.first_at, record.last_at = min(record.first_at, first), max(record.last_at, last)

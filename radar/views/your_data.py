@@ -16,6 +16,7 @@ from personal.services.departure import delete_account
 from personal.templatetags.words import when
 from personal.views.base import PersonRequest, posted
 from radar.forms.accounts import DeleteAccountForm, RetentionForm
+from radar.models import Pruning
 from radar.queries import export as radar
 from radar.queries.context import labelled_facts
 from radar.queries.retention import items_to_prune, plans_to_prune, retention_of, stored_about
@@ -38,7 +39,7 @@ def your_data(request: PersonRequest) -> HttpResponse:
         "stored": stored_about(person),
         "retention": retention,
         "retention_form": RetentionForm(instance=retention),
-        "prunings": person.prunings.order_by("-day", "kind")[:PRUNINGS_LISTED],
+        "prunings": Pruning.objects.filter(person=person).order_by("-day", "kind")[:PRUNINGS_LISTED],
         "labels": labelled_facts(person)
         .order_by("ref")
         .values_list("ref", flat=True)
