@@ -73,6 +73,8 @@ def whereabouts(item: Item, situation: Situation) -> str:
     match marks.tray:
         case Tray.WAITING:
             return when_it_comes(item, situation)
+        case Tray.SHOWN:
+            return "in your inbox"
         case Tray.LATER:
             return f"back at {when(marks.later_until)}"
         case Tray.AVAILABLE:

@@ -49,7 +49,6 @@ def inbox(request: PersonRequest, now: datetime) -> Presentation:
         **_today(schedule, situation),
         "sections": arrange(sections),
         "only": only,
-        "in_all": sum(tally.count for tally in tallies.values()),
         "counts": counts,
         "over_limit": live_sources(person).filter(flood=Source.Flood.TO_TELL),
         "new_count": new - sum(card.item.marks.asking_since is not None for card in shown),

@@ -22,13 +22,20 @@ class Agent:
             body = {"title": title, "text": f"The words of {title}.", "acts_within": "20m", **fields}
             self.sent[title] = self.sender.post("items/", **body)["id"]
 
+    def withdraw_all(self):
+        for public_id in self.sent.values():
+            self.sender.post(f"items/{public_id}/withdraw/")
+
     def reads(self, title):
         return self.sender.get(f"items/{self.sent[title]}/")
 
 
 @pytest.fixture
 def agent(installed):
-    return Agent(installed.agent)
+    """What it sent is withdrawn afterwards. Left open, it would come first in the next test's inbox."""
+    agent = Agent(installed.agent)
+    yield agent
+    agent.withdraw_all()
 
 
 def card(page, title):
@@ -75,10 +82,12 @@ def test_the_keys(page, installed, agent):
     page.keyboard.press("e")
     expect(card(page, "First")).to_be_hidden()
     expect(card(page, "Second")).to_be_focused()
+    expect(page.locator("#soon")).to_have_text("Due soon · 2")
     assert agent.reads("First")["done"]
 
     page.keyboard.press("u")
     expect(card(page, "First")).to_be_focused()
+    expect(page.locator("#soon")).to_have_text("Due soon · 3")
     assert not agent.reads("First")["done"]
 
     for key in ("l", "Enter"):

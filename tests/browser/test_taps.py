@@ -24,8 +24,7 @@ def agent(installed):
     """What it sent is withdrawn afterwards, which puts it below the next test's cards."""
     agent = Agent(installed.agent)
     yield agent
-    for public_id in agent.sent.values():
-        installed.agent.post(f"items/{public_id}/withdraw/")
+    agent.withdraw_all()
 
 
 def double_tap(page, button):
@@ -48,6 +47,9 @@ def test_a_double_tap_answers_one_question_and_moves_no_other(browser, installed
         double_tap(page, card(page, "Push?").get_by_role("button", name="Yes"))
         expect(page.get_by_text("You answered “Yes” to “Push?”.")).to_be_visible()
         assert top_of(card(page, "Drop the table?")) == before
+        expect(page.locator("#questions")).to_have_text("Questions · 1")
+        controls = card(page, "Drop the table?").locator("button:visible, summary:visible").all()
+        assert len({top_of(control) for control in controls}) == 2, "the choices, then one row"
     assert [agent.reads(title)["reply"] for title in agent.sent] == ["Yes", None]
 
 
@@ -104,6 +106,7 @@ def test_an_answer_that_has_just_appeared_ignores_taps(page, installed, agent):
     for _ in range(2):
         merge.get_by_text("Later", exact=True).click()
         assert ignores_taps_for_a_moment()
+    merge.get_by_text("More", exact=True).click()
     merge.get_by_role("button", name="Close without answering").click()
     page.get_by_role("button", name="Undo").click(trial=True)
     page.evaluate("seen.splice(0)")
@@ -115,8 +118,8 @@ def test_a_long_answer_is_refused_whole_and_then_sent_as_typed(page, installed, 
     agent.send("Deploy?", **YES_OR_NO)
     sign_in(page, installed, then="/inbox/")
     asked, typed = card(page, "Deploy?"), "\n  Build it.\n\n" + "x" * 2000 + "  BUT DO NOT DEPLOY"
-    asked.get_by_text("Answer in your own words").click()
-    asked.get_by_label("Your answer").focus()
+    asked.get_by_text("Type an answer").click()
+    expect(asked.get_by_label("Your answer")).to_be_focused()
     page.keyboard.insert_text("x" * 10_001)
     asked.get_by_role("button", name="Send").click()
     expect(page.get_by_role("alert")).to_contain_text("the most is 10,000")
@@ -138,6 +141,7 @@ def test_u_undoes_the_last_act_though_its_answer_is_slow(page, installed, agent)
     page.route("**/done/", lambda route: held.append(route))
     for title in ("Bravo", "Charlie"):
         card(page, title).get_by_role("button", name="Done").click()
+    assert card(page, "Bravo").evaluate("card => getComputedStyle(card, '::after').content") == '"Sending…"'
     page.keyboard.press("u")
     wait_for(lambda: page.title() and len(held) == 2, "both requests")
     with page.expect_response("**/undo/"):

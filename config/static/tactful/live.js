@@ -67,6 +67,22 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 
 document.addEventListener("htmx:afterSwap", showCount);
 
+// A list's count is what the page came with, less what has been dealt with here. Asking the server would add
+// arrivals that the page doesn't show.
+function countLists() {
+  const dealtWith = (element) => element?.closest(".settled + *");
+  for (const heading of document.querySelectorAll("h2[data-cards]")) {
+    const cards = heading.dataset.cards.split(" ").filter((id) => dealtWith(document.getElementById(`item-${id}`)));
+    const folds = [...document.querySelectorAll(`[data-list="${heading.id}"]`)].filter(dealtWith);
+    const left = folds.reduce((rest, fold) => rest - fold.dataset.count, heading.dataset.count - cards.length);
+    for (const label of [heading, one(`.contents [href="#${heading.id}"]`)]) {
+      if (label) label.textContent = label.textContent.replace(/\d+$/, left);
+    }
+  }
+}
+
+document.addEventListener("htmx:afterSwap", countLists);
+
 // Nothing that can't be undone may move under a finger.
 
 // A line is as tall as the card that it hides, so the next card stays where it was.

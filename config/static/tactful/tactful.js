@@ -12,6 +12,8 @@ document.addEventListener("click", (event) => {
   }
 });
 
+document.addEventListener("toggle", ({ target }) => target.matches(".answer[open]") && target.querySelector("textarea").focus(), { capture: true });
+
 document.addEventListener("keydown", (event) => {
   const menu = document.querySelector("details.menu[open]");
   if (event.key !== "Escape" || !menu) return;
