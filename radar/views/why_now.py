@@ -26,6 +26,9 @@ def why_now(item: Item, situation: Situation) -> str:
     if decision.muted_by:
         cause = _ONLY_LISTED.get(decision.muted_by, "you chose that")
         return f"It didn't ask for your attention, because {cause}."
+    if marks.late_since:
+        missed = ", and its deadline passed" if decision.status == Decision.Status.EXPIRED else ""
+        return f"It should have come at {when(marks.late_since)}, but Tactful wasn't running{missed}."
     if decision.status == Decision.Status.EXPIRED:
         return f"Its deadline passed at {when(item.acts_by)}, before it could be brought to you."
     if decision.mode == Mode.AVAILABLE:

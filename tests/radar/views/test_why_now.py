@@ -1,6 +1,7 @@
 """An item's page answers "Why now?" in one sentence, and folds the exact terms away."""
 
 import re
+from html import unescape
 
 import pytest
 
@@ -14,7 +15,7 @@ def why(pages, item):
     [
         (False, {"acts_within": "10m"}, "14:41", "You were free, and"),
         (False, {}, "14:41", "You opened it before its turn: it would have come in the digest at 17:00."),
-        (False, {}, "17:05", "so it waited for your digest at 17:00."),
+        (False, {}, "17:00", "so it waited for your digest at 17:00."),
         (False, {"non_interruptive": True}, "14:41", "because its source said"),
         (False, {"valid_until": "2026-10-15T15:00Z"}, "15:10", "It went stale"),
         (True, {"acts_within": "1h"}, "15:00", "came at 15:00, once you were free."),
@@ -33,6 +34,14 @@ def test_one_sentence_says_why(pages, monitor, time, busy, fields, looked_at, se
     item = monitor.submit(**fields)
     time.go(looked_at)
     assert sentence in why(pages, item)
+
+
+@pytest.mark.parametrize(("within", "ending"), [("1h", ", and its deadline passed."), ("10h", ".")])
+def test_downtime_is_given_as_the_reason(pages, agent, time, within, ending):
+    pages.act("/status/do-not-disturb/", lasts="30m")
+    item = agent.submit(acts_within=within, skip_digest=True)
+    time.go("20:40")
+    assert unescape(why(pages, item)) == f"It should have come at 15:10, but Tactful wasn't running{ending}"
 
 
 def test_one_that_was_put_off_came_back_as_asked(pages, agent, time):
