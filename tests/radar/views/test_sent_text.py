@@ -2,8 +2,10 @@
 
 import pytest
 
-from radar.models import Watch
+from radar.models import Decision, Watch
 from radar.services.watches import save_watch
+from tests.clients import Pages
+from tests.factories import PersonFactory
 
 
 def test_a_questions_title_choices_and_label_hide_nothing(agent, pages):
@@ -14,6 +16,13 @@ def test_a_questions_title_choices_and_label_hide_nothing(agent, pages):
         assert ">Al⟨U+200B⟩low<" in page
         assert "\u202e" not in page
     assert "Run⟨U+202E⟩ it?" in pages.text("/history/")
+
+
+def test_the_admin_spells_out_hidden_characters(agent):
+    agent.submit("ls\u202e -l", key="a\u200bb", choices=["Allow"])
+    page = Pages(PersonFactory(admin=True)).text(f"/admin/radar/decision/{Decision.objects.get().pk}/change/")
+    assert "ls⟨U+202E⟩ -l</pre>" in page
+    assert not {"\u202e", "\u200b"} & set(page)
 
 
 def test_past_a_pages_budget_long_texts_are_plain_and_short_ones_are_not(agent, pages):
