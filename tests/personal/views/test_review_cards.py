@@ -5,7 +5,7 @@ import re
 import pytest
 from django.utils import timezone
 
-from personal.models import Observation
+from personal.models import Belief, Observation
 from personal.queries.integrity import damage
 from personal.services.observations import record_own_observation
 from tests.personal.control import do, lines, paste, press, triggers, words
@@ -122,6 +122,12 @@ def test_a_quotation_is_shown_with_when_it_was_typed(person, pages, agent):
     )
     agent.propose(evidence=[typed.public_id])
     assert "You typed Derive <b>all</b>. · 14:40, in work" in in_view(pages)
+    do(pages, "approve")
+    # Under an agent's paraphrase, "these words" would seem to mean the agent's.
+    for path in ("/about/", "/about/observations/", Belief.objects.get().get_absolute_url()):
+        page = pages.text(path)
+        assert "Derive &lt;b&gt;all&lt;/b&gt;.</q>" in page
+        assert Observation.TYPED not in page
 
 
 def test_of_two_rejected_twins_only_one_comes_back(pages, agent, monitor, seen):
