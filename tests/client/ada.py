@@ -43,7 +43,7 @@ class Ada:
         self.post(f"items/{item['id']}/done/")
 
     def set_away(self, away):
-        self.server.rows(f"UPDATE radar_schedule SET away = {away} RETURNING away")
+        self.post("status/away/" if away else "status/away/end/")
         assert self.agent.get("source/")["away"] == away
 
     def write_rule(self, text, scope="work:shop"):
