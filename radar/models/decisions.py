@@ -32,6 +32,7 @@ class Decision(Revised):
         WITHDRAWN = "withdrawn", "Its source withdrew it"
         SUPERSEDED = "superseded", "Its source sent a newer item"
         EVIDENCE_STALE = "evidence_stale", "It went stale"
+        DISMISSED = "dismissed", "You closed it unread"
         ERASED = "erased", "You erased it"
         PRESENTED = "presented", "A page presented it"
         REOPENED = "reopened", "You reopened it"

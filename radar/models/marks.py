@@ -150,9 +150,9 @@ class Marks(models.Model):
     @property
     def question(self) -> Question:
         item, decision = self.item, self.item.decision
-        # A pending item that goes stale is withdrawn too, but not by its source.
-        stale = decision.trigger == Decision.Trigger.EVIDENCE_STALE
-        withdrawn = decision.status == Decision.Status.WITHDRAWN and not decision.withheld and not stale
+        # A pending item that goes stale or is closed unread is withdrawn too, but not by its source.
+        ours = decision.trigger in (Decision.Trigger.EVIDENCE_STALE, Decision.Trigger.DISMISSED)
+        withdrawn = decision.status == Decision.Status.WITHDRAWN and not decision.withheld and not ours
         return Question(
             answered=bool(self.reply),
             erased=bool(item.erased_at),

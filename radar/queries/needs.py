@@ -21,10 +21,12 @@ from radar.queries.items import items
 from radar.queries.sweeps import being_taken_back
 
 SOON = timedelta(days=1)
-# Of items that fell due together, those of a source with more than this many in the list come last.
+# The items of a source with more than this many in a list come after the others', or in To read after those
+# that came with them. With more than `FOLDED_OVER`, they stand as one line.
 FLOOD = 10
+FOLDED_OVER = 50
 
-_NEAREST_FIRST = ("deadline", "pk")
+_NEAREST_FIRST = ("in_flood", "deadline", "pk")
 
 
 @dataclass(frozen=True)
@@ -34,14 +36,14 @@ class InboxList:
     page_size: int
     order: tuple[str, ...]
     # A source with more than this many in the list has one line for them all, in place of their cards.
-    fold_over: int | None = None
+    fold_over: int = FOLDED_OVER
 
 
 NUDGED = InboxList("nudged", "Just in", 20, ("rank", "deadline", "source_id", "pk"))
 QUESTIONS = InboxList("questions", "Questions", 20, _NEAREST_FIRST)
 DUE_SOON = InboxList("soon", "Due soon", 20, _NEAREST_FIRST)
 TO_READ = InboxList("read", "To read", 20, ("-came_at", "in_flood", "source_id", "pk"))
-OVERDUE = InboxList("overdue", "Past their deadline", 10, ("-deadline", "pk"))
+OVERDUE = InboxList("overdue", "Past their deadline", 10, ("in_flood", "-deadline", "pk"))
 CALLED_OFF = InboxList("called-off", "No longer needed", 5, ("source_id", "-pk"), fold_over=3)
 LISTS = {each.name: each for each in (NUDGED, QUESTIONS, DUE_SOON, TO_READ, OVERDUE, CALLED_OFF)}
 
@@ -80,7 +82,7 @@ def nudged_since(person: Person, since: datetime, now: datetime) -> list[int]:
 
 def next_question(person: Person, now: datetime) -> Item | None:
     """The first under Questions."""
-    pks, _ = page_of_list(person, QUESTIONS, now)
+    pks, _ = page_of_list(person, QUESTIONS, now, floods=tallies(person, now)[QUESTIONS].floods)
     return Item.objects.only("public_id").filter(pk__in=pks[:1]).first()
 
 
@@ -135,8 +137,7 @@ def folds_in(
     person: Person, which: InboxList, tally: Tally, now: datetime, nudged: Collection[int] = ()
 ) -> list[Fold]:
     """One for each source that has too many in this list, the latest first."""
-    limit = which.fold_over
-    crowded = [source for source, count in tally.by_source.items() if limit and count > limit]
+    crowded = [source for source, count in tally.by_source.items() if count > which.fold_over]
     if not crowded:
         return []
     rows = in_list(person, which, now, nudged).filter(source__in=crowded)

@@ -8,16 +8,17 @@ from django.db.models import QuerySet
 
 from personal.models import Person
 from personal.rules.refusal import Conflict, Refusal
+from personal.services.locks import lock
 from personal.services.observations import record_own_observation
 from personal.services.typed import note_typed
 from radar.models import Decision, Feedback, Item, Marks, Tray
 from radar.models.items import IS_QUESTION
 from radar.models.marks import IN_THE_INBOX
-from radar.queries.items import item_of, items_of, with_ids
-from radar.queries.needs import CALLED_OFF, in_list
-from radar.rules.submissions import MAX_BATCH
-from radar.services.decisions import revise, save_marks
-from radar.services.events import lock_and_catch_up
+from radar.queries.items import item_of, items_of, items_without_text, with_ids
+from radar.queries.needs import InboxList, in_list
+from radar.services import sweeps
+from radar.services.decisions import call_off, revise, save_marks
+from radar.services.events import advance_one_step, lock_and_catch_up
 
 
 @transaction.atomic
@@ -35,22 +36,26 @@ def mark_all_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> li
     return _finish(named.exclude(pk__in=asking), now)
 
 
-@transaction.atomic
-def mark_called_off_done(*, by: Person, up_to: str, now: datetime) -> list[int]:
-    """That item, and the earlier ones of its source, if no longer needed. Returns their primary keys.
+def mark_fold_done(*, by: Person, which: InboxList, up_to: str, now: datetime) -> list[int]:
+    """That item, and the earlier ones of its source in that list. Returns their primary keys.
 
-    Nobody is asking about them any more, so they needn't have been shown. No receipt says that they were.
+    They needn't have been shown, and no receipt says that they were. One that wasn't is withdrawn, and a
+    question is closed without an answer. A flood takes several transactions.
     """
-    lock_and_catch_up(by, now)
+    advance_one_step(person=by, now=now)
     latest = item_of(by, up_to)
-    called_off = in_list(by, CALLED_OFF, now).filter(source=latest.source, pk__lte=latest.pk)
-    pks = list(called_off.values_list("pk", flat=True))
-    for start in range(0, len(pks), MAX_BATCH):
-        some = list(items_of(by).filter(pk__in=pks[start : start + MAX_BATCH]).defer("text", "search_text"))
-        for item in some:
-            item.marks.done_at = now
-        save_marks(some)
-    return pks
+    folded = in_list(by, which, now).filter(source=latest.source, pk__lte=latest.pk)
+    pks, done = list(folded.values_list("pk", flat=True)), []
+    for start in range(0, len(pks), sweeps.STEP):
+        with transaction.atomic():
+            lock(by)
+            still_there = items_without_text().filter(pk__in=pks[start : start + sweeps.STEP])
+            some = [item for item in still_there if item.marks.tray in IN_THE_INBOX]
+            for item in some:
+                item.marks.done_at = now
+            call_off(some, trigger=Decision.Trigger.DISMISSED, by=by, now=now)
+        done += [item.pk for item in some]
+    return done
 
 
 def _finish(items: QuerySet[Item], now: datetime) -> list[Item]:

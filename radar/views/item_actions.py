@@ -18,6 +18,7 @@ from personal.templatetags.words import when
 from personal.views.base import PersonRequest, back, cleaned, is_htmx
 from radar.forms.items import FoldForm, ItemsForm, LaterForm, ReplyForm
 from radar.models import Item, Marks
+from radar.queries import needs
 from radar.queries.context import situation_at
 from radar.queries.items import item_of, items_of
 from radar.rules.later import read_moment
@@ -48,10 +49,13 @@ def done_with_all(request: PersonRequest) -> HttpResponse:
 
 
 @require_POST
-def done_with_called_off(request: PersonRequest) -> HttpResponse:
+def done_with_fold(request: PersonRequest, name: str) -> HttpResponse:
+    if not (which := needs.LISTS.get(name)):
+        raise NotFound("list")
     latest = cleaned(FoldForm(request.POST))["latest"]
-    pks = marks.mark_called_off_done(by=request.user, up_to=latest, now=timezone.now())
-    undoable = list(items_of(request.user).filter(pk__in=pks)) if len(pks) <= MAX_UNDONE else []
+    pks = marks.mark_fold_done(by=request.user, which=which, up_to=latest, now=timezone.now())
+    done = items_of(request.user).filter(pk__in=pks) if len(pks) <= MAX_UNDONE else []
+    undoable = [item for item in done if item.marks.can_be_put_back]
     return _settled(request, "Done." if len(pks) == 1 else f"Done with {len(pks):,} items.", undoable)
 
 

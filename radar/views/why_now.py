@@ -16,6 +16,8 @@ _ONLY_LISTED = {
 def why_now(item: Item, situation: Situation) -> str:
     decision, marks = item.decision, item.marks
     if decision.status == Decision.Status.WITHDRAWN:
+        if decision.trigger == Decision.Trigger.DISMISSED:
+            return "You closed it unread, with the rest from its source."
         state = marks.question.state_at(situation.now)
         return state.words if state.called_off else "It was taken back before it reached you."
     if marks.came_back:

@@ -4,12 +4,14 @@ import html
 import re
 
 import pytest
+from django.urls import reverse
 
 from radar.models import Marks
+from radar.services import sweeps
 from tests.clients import queries_for
 from tests.radar.integrations.test_alertmanager import alert, send
 from tests.radar.views.looking import HTMX, presented, tray_of
-from tests.radar.views.test_inbox_order import cards, next_url
+from tests.radar.views.test_inbox_order import YES_OR_NO, cards, next_url, send_many
 
 DONE = "/inbox/called-off/done/"
 
@@ -75,3 +77,29 @@ def test_a_large_fold_costs_no_query_for_each_item(pages, miss_and_resolve):
     miss_and_resolve(60)
     assert queries_for(pages.post, DONE, pages.forms("/inbox/")[DONE]) < 40
     assert "No longer needed" not in pages.text("/inbox/")
+
+
+@pytest.mark.parametrize("count", [25, 60])
+def test_a_loop_buries_no_other_sources_question(pages, agent, monitor, count):
+    send_many(monitor, count, acts_within="15m", **YES_OR_NO)
+    question = agent.submit(acts_within="1h", **YES_OR_NO)
+    page = pages.text("/inbox/")
+    assert cards(page)[0] == question["id"]
+    assert ("· 60, latest:" in page, len(cards(page)) == 1) == (count == 60,) * 2
+    assert pages.get(reverse("next-question")).url == f"/items/{question['id']}/"
+
+
+def test_a_flood_is_closed_unread_and_unanswered(pages, outsider, agent, monitor, monkeypatch):
+    monkeypatch.setattr(sweeps, "STEP", 25)
+    flood = send_many(monitor, 60, acts_within="15m", **YES_OR_NO)
+    other, path = agent.submit(acts_within="1h", **YES_OR_NO), "/inbox/questions/done/"
+    form = pages.forms("/inbox/")[path]
+    since = monitor.submit(acts_within="15m", **YES_OR_NO)
+    assert outsider.post(path, {"latest": form["latest"]}).status_code == 404
+
+    assert pages.act(path, **form) == "Done with 60 items."
+    assert (presented(), tray_of(since), tray_of(other)) == ({other["id"]}, "due", "shown")
+    outcome = monitor.get(f"items/{flood[0]['id']}/wait/", timeout=0).json()
+    assert (outcome["state"], outcome["reply"]) == ("dismissed", None)
+    assert monitor.chain(flood[0])[-1] == "dismissed WITHDRAWN/NOW"
+    assert "You closed it unread" in pages.text(f"/items/{flood[0]['id']}/")
