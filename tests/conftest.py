@@ -1,3 +1,4 @@
+import gc
 from datetime import UTC, datetime
 
 import pytest
@@ -14,14 +15,23 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "fresh", "migrated"}
+# Each starts a browser, or Tactful as another process.
+SLOW_FIXTURES = {"browser", "fresh", "migrated"}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Lets `-m database` choose the tests that are worth running again on PostgreSQL."""
+    """Marks tests by what they use, so that none is forgotten."""
     for item in items:
         if item.get_closest_marker("django_db") or DATABASE_FIXTURES.intersection(item.fixturenames):
             item.add_marker("database")
+        if SLOW_FIXTURES.intersection(item.fixturenames) and not item.get_closest_marker("main_job"):
+            item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    # All that is loaded by now stays for good, and the collector would look through it again and again.
+    gc.freeze()
 
 
 class Time:

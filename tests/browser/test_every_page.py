@@ -102,13 +102,11 @@ def known(installed, first_run):
     return json.loads(installed.run("shell", "--no-imports", "--command", code).stdout)
 
 
-@pytest.mark.slow
 def test_the_first_run_and_the_empty_states(page, installed, first_run):
     sign_in(page, installed, "new")
     assert_none(first_run + faults_at(page, installed, IN_ANY_ACCOUNT, prefix="empty "))
 
 
-@pytest.mark.slow
 def test_signed_out_and_error_pages(page, installed, first_run):
     def rendered(route):
         return render_to_string(route.request.url.removeprefix(f"{installed.url}/"))
@@ -120,14 +118,12 @@ def test_signed_out_and_error_pages(page, installed, first_run):
     assert_none(faults)
 
 
-@pytest.mark.slow
 def test_a_lived_in_account(page, installed, known):
     sign_in(page, installed)
     paths = [path.format(**known) for path in IN_ANY_ACCOUNT + LIVED_IN]
     assert_none(faults_at(page, installed, paths))
 
 
-@pytest.mark.slow
 def test_pages_that_only_an_act_leads_to(page, installed, known):
     sign_in(page, installed, then="/sources/new/model/")
     page.get_by_label("Name").fill("laptop")
@@ -148,7 +144,6 @@ def test_pages_that_only_an_act_leads_to(page, installed, known):
     assert_none(faults + faults_of(page, "keys"))
 
 
-@pytest.mark.slow
 def test_the_admin(page, installed, known):
     sign_in(page, installed, then="/admin/")
     lists = [link.get_attribute("href") for link in page.locator("#content-main th a").all()]

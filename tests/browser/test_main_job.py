@@ -87,6 +87,7 @@ def the_admin_shows_both_histories(page, server):
     expect(audit).to_contain_text(" for review went to agent")
 
 
+@pytest.mark.main_job
 def test_the_main_job(page, server):
     system = server.add_source("hooks", "system", "--allow", "context,observe")
     agent = server.add_source("agent")
@@ -107,7 +108,7 @@ def unclaimed(tmp_path, migrated):
         yield installed
 
 
-@pytest.mark.parametrize("free", [True, pytest.param(False, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("free", [pytest.param(True, marks=pytest.mark.main_job), False])
 def test_the_set_up_link_leads_to_an_item_and_an_approved_belief(page, unclaimed, free):
     link = re.search(r"http://\S+/setup/\S+", unclaimed.start().log.read_text())[0]
     page.goto(link)

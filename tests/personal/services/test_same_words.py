@@ -1,12 +1,10 @@
 """Blocks, repeats, edits and erasure, where several records hold the same words."""
 
 from importlib import import_module
-from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
 from django.core.management import call_command
-from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
@@ -72,8 +70,8 @@ def test_blocks_and_repeats_stored_without_signs_still_work(agent, pages, person
         pages.act("/beliefs/inf-001/erase/")
     assert Block.objects.get().fingerprint != fingerprint(UNDER, person.salt)
 
-    migration = import_module("personal.migrations.0008_signs_in_fingerprints")
-    migration.count_signs(apps, SimpleNamespace(connection=connection))
+    migration = import_module("personal.migrations.0003_fill_in_for_0_2_0")
+    migration.count_signs(apps, None)
 
     assert error(agent.post("proposals/", proposal(UNDER, basis="Again.")))[1] == "BLOCKED"
     assert sent_again(agent, "Wants x = 1.", basis="Again.") == (200, "inf-002")

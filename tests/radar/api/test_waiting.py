@@ -1,10 +1,12 @@
 """Asking, and what a wait says. tests/config/test_waiting.py has the waiting itself, on a running server."""
 
 from datetime import timedelta
+from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
 import time_machine
+from django.apps import apps
 from django.db import transaction
 from django.utils import timezone
 from hypothesis import given, settings
@@ -208,3 +210,10 @@ def test_no_calls_and_no_passing_of_time_yield_an_answer(agent, monitor, time, s
             assert outcome["state"] in ("waiting", "expired", "withdrawn")
         assert not HumanReceipt.objects.exists()
         transaction.set_rollback(True)
+
+
+def test_an_answer_from_before_the_upgrade_serves_no_new_asking(agent, pages):
+    item = agent.submit(**PUSH)
+    on_its_page(pages, item, "reply", reply="Allow")
+    import_module("radar.migrations.0003_fill_in_for_0_2_0").mark_replies_read(apps, None)
+    assert agent.submit(**PUSH)["reply"] is None

@@ -94,7 +94,7 @@ def test_the_upgrade_marks_what_was_already_replaced(pages, agent, monitor, ques
         agent.submit(),
     ]
     Marks.objects.update(replaced_at=None)
-    import_module("radar.migrations.0005_mark_replaced_items").mark_replaced(apps, None)
+    import_module("radar.migrations.0003_fill_in_for_0_2_0").mark_replaced(apps, None)
     assert "replaced it" in answer(pages, question)
     assert [marks_of(item).replaced_at for item in others] == [None] * 4
 

@@ -8,8 +8,10 @@ from personal.rules.checksums import fingerprint
 
 def count_signs(apps: Any, schema_editor: Any) -> None:
     """Make each fingerprint again from its words. A block whose words are erased keeps the form it has."""
-    beliefs = apps.get_model("personal", "Belief").objects.using(schema_editor.connection.alias)
-    blocks = apps.get_model("personal", "Block").objects.using(schema_editor.connection.alias)
+    beliefs, blocks = (
+        apps.get_model("personal", "Belief").objects,
+        apps.get_model("personal", "Block").objects,
+    )
     blocks.filter(belief__proposition="").update(ignores_signs=True)
     rows = beliefs.exclude(proposition="").values_list("pk", "proposition", "person__salt", "fingerprint")
     for pk, words, salt, old in list(rows):
@@ -19,6 +21,5 @@ def count_signs(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("personal", "0007_quotations")]
-
+    dependencies = [("personal", "0002_release_0_2_0")]
     operations = [migrations.RunPython(count_signs, migrations.RunPython.noop)]
