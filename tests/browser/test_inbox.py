@@ -87,7 +87,7 @@ def test_the_keys(page, installed, agent):
 
     page.keyboard.press("u")
     expect(card(page, "First")).to_be_focused()
-    expect(page.locator("#soon")).to_have_text("Due soon · 3")
+    assert page.locator("#soon").text_content() == "Due soon · 3", "at once, and not at the next poll"
     assert not agent.reads("First")["done"]
 
     for key in ("l", "Enter"):

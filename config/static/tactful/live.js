@@ -36,6 +36,7 @@ document.addEventListener("htmx:beforeSend", ({ detail, target }) => {
   if (!card) return;
   const ended = new Promise((resolve) => detail.xhr.addEventListener("loadend", resolve));
   if (!line) acts.push(ended.then(() => lineOver(card)));
+  ended.then(countLists);
   const focused = document.activeElement;
   ended.then(() => [focused, document.body].includes(document.activeElement) && focusAfter(card));
 });
@@ -80,8 +81,6 @@ function countLists() {
     }
   }
 }
-
-document.addEventListener("htmx:afterSwap", countLists);
 
 // Nothing that can't be undone may move under a finger.
 

@@ -8,7 +8,7 @@ import requests
 from django.db import OperationalError
 from django.middleware.csrf import get_token
 from django.test import Client, RequestFactory
-from django.urls import URLResolver, get_resolver
+from django.urls import URLResolver, get_resolver, reverse
 
 from personal.api.base import SourceView
 from personal.models import FormSubmission, Person
@@ -89,6 +89,21 @@ def test_making_the_first_account_twice_ends_signed_in_on_the_welcome_page(db, f
     assert token_on(welcome := browser.get(link, follow=True)) == token
     assert b"Notify this device" in welcome.content
     assert Person.objects.count() == 1
+
+
+def test_taking_one_of_the_welcome_pages_offers_leaves_the_others(db):
+    browser = Client()
+    form = rendered(username="ada", password=PASSWORD, timezone="UTC", free_without_calendar="on")
+    welcome = browser.post(setup_path(), form, follow=True)
+    address = welcome.redirect_chain[-1][0]
+    offers = ["Send yourself a first item", "Notify this device", "Connect a coding agent"]
+    assert re.findall("|".join(offers), welcome.text) == offers
+    assert f'name="next" value="{address}"' in welcome.text, "turning on notifications comes back here"
+
+    connect = browser.post(reverse("add-agent", args=["codex"]), rendered(), follow=True)
+    assert token_on(connect) != token_on(welcome)
+    # Django's client keeps one cookie of a name, where a browser keeps one for each path.
+    assert browser.cookies[repeats.SECRET_COOKIE]["path"] == connect.redirect_chain[-1][0] != address
 
 
 def test_changing_the_password_twice_leaves_them_signed_in(pages):
