@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import environ
@@ -87,7 +88,7 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
 elif _database["ENGINE"] == "django.db.backends.postgresql":
     # A server that is suspended mid-transaction keeps its locks. The others give up waiting, and PostgreSQL
     # then ends its session. Options in DATABASE_URL come last, so they win.
-    _options = _database.setdefault("OPTIONS", {})
+    _options: Any = _database.setdefault("OPTIONS", {})
     _bounds = "-c lock_timeout=5s -c idle_in_transaction_session_timeout=30s"
     _options["options"] = f"{_bounds} {_options.get('options', '')}"
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}

@@ -6,7 +6,7 @@ from django.db.models.functions import Concat, Left, StrIndex
 
 from personal.models import Source
 from radar.models import Item
-from radar.queries.inbox import AT_HAND
+from radar.models.marks import AT_HAND
 from radar.queries.items import items_without_text
 from radar.rules.alerts import firing_of
 

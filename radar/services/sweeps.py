@@ -35,7 +35,7 @@ Kind, Trigger = Sweep.Kind, Decision.Trigger
 
 def start_sweep(
     judge: Judge,
-    kind: Kind,
+    kind: Sweep.Kind,
     trays: Sequence[Tray],
     *,
     trigger: str,
