@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -9,6 +8,7 @@ from personal.models import Belief, Declaration, Permission, Person, Plan, Sourc
 from personal.models.sources import within
 from personal.queries.blocks import Blocks
 from personal.queries.sources import scopes_with_rules
+from personal.queries.versions import first_numbers
 from personal.rules import precedence
 from personal.rules.refusal import NotFound
 from personal.rules.scopes import covering, covers, near_scopes
@@ -38,23 +38,6 @@ class InForce:
     def text_with_hint(self, near: list[str] | None) -> str:
         """`near` is what `scopes_meant` gave."""
         return self.text if near is None else f"{self.text}\n{precedence.unused_scope_note(self.scope, near)}"
-
-
-def first_numbers(rules: Sequence[Declaration]) -> dict[str, int]:
-    """For each of one person's rules that is an edit of another, the number of its first version."""
-    if not (edited := [rule for rule in rules if rule.replaces_id]):
-        return {}
-    versions = Declaration.objects.filter(person=edited[0].person_id, replaces__isnull=False).order_by(
-        "number"
-    )
-    first: dict[int, int] = {}
-    for number, origin, earlier, earlier_origin in versions.values_list(
-        "number", "adopted_from", "replaces__number", "replaces__adopted_from"
-    ):
-        # A proposal that was adopted in place of a rule is a new rule, and no edit of it.
-        if origin == earlier_origin:
-            first[number] = first.get(earlier, earlier)
-    return {rule.public_id: first[rule.number] for rule in edited if rule.number in first}
 
 
 def in_force(person: Person, scope: str, now: datetime) -> InForce:

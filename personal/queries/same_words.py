@@ -2,14 +2,12 @@
 
 from datetime import datetime
 
-from django.db.models import F, Q
+from django.db.models import Q
 
 from personal.models import Belief, Declaration, Observation
+from personal.queries.versions import edited_rules
 from personal.rules.checksums import fingerprint
 from personal.rules.scopes import covers
-
-# A rule that was edited keeps its origin. One that took another's place at review has its own.
-_IS_AN_EDIT = Q(adopted_from=F("replaces__adopted_from")) | Q(adopted_from=None, replaces__adopted_from=None)
 
 
 def versions_and_twins(record: Declaration | Belief) -> list[Declaration | Belief]:
@@ -28,7 +26,7 @@ def _next_to(start: Declaration | Belief, records: set[Declaration | Belief]) ->
     rules = [each for each in records if isinstance(each, Declaration)]
     beliefs = [each for each in records if isinstance(each, Belief)]
     texts = {each.line.text for each in records} - {""}
-    edits = person.declarations.filter(_IS_AN_EDIT, replaces__isnull=False)
+    edits = edited_rules(person.pk)
     near_rules = Q(
         Q(adopted_from__in=beliefs),
         Q(pk__in=edits.filter(replaces__in=rules).values("pk")),

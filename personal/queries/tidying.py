@@ -9,9 +9,9 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from personal.models import Belief, Declaration, Neighbour, Person, Plan, PrunedUse
 from personal.queries.beliefs import approved
 from personal.queries.meaning import meaning_is_on
-from personal.queries.plans import first_numbers
 from personal.queries.records import Record, Records, granted, key_of, load
 from personal.queries.similar import is_one_of, newest_texts
+from personal.queries.versions import first_numbers
 from personal.rules.meaning import NEIGHBOURS_KEPT, Key
 from personal.rules.overlap import WordIndex
 from personal.rules.scopes import overlap
