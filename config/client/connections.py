@@ -42,7 +42,10 @@ def find_connection(host: str = "", *, url: str = "", token: str = "", host_toke
     # A saved token goes only to the server that it was saved for.
     saved = {name: each for name, each in saved_connections().items() if url in ("", each.url)}
     fallback = saved.get(host) or next(iter(saved.values()), Connection(DEFAULT_URL, ""))
-    token, host_token = (token or fallback.token).strip(), (host_token or fallback.host_token).strip()
+    # Having one agent's prompts reported is no consent to another's.
+    if host in saved:
+        host_token = host_token or fallback.host_token
+    token, host_token = (token or fallback.token).strip(), host_token.strip()
     if not token:
         raise Fault(
             "There is no token. Set TACTFUL_URL and TACTFUL_TOKEN, or run `tactful connect` with --token."

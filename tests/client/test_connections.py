@@ -1,0 +1,29 @@
+"""Which of the saved tokens a command or a hook uses."""
+
+import json
+
+import pytest
+
+from config.client.connections import DEFAULT_URL, Connection, find_connection, saved_path
+
+CLAUDE = Connection(DEFAULT_URL, "model", "observer")
+
+
+@pytest.fixture(autouse=True)
+def claude_code_is_connected(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    for name in ("TACTFUL_URL", "TACTFUL_TOKEN", "TACTFUL_HOST_TOKEN"):
+        monkeypatch.delenv(name, raising=False)
+    saved_path().parent.mkdir()
+    saved_path().write_text(json.dumps({"claude-code": CLAUDE._asdict()}))
+
+
+def test_a_host_keeps_its_own_host_token():
+    assert find_connection("claude-code") == CLAUDE
+    assert find_connection("claude-code", token="replaced").host_token == "observer"
+
+
+def test_a_second_host_s_prompts_are_reported_only_if_that_is_asked_for():
+    assert find_connection("codex") == Connection(DEFAULT_URL, "model", "")
+    assert find_connection("codex", token="other") == Connection(DEFAULT_URL, "other", "")
+    assert find_connection("codex", host_token="given").host_token == "given"
