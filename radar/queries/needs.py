@@ -9,8 +9,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from django.db.models import Case, Count, Max, Q, QuerySet, Value, When, Window
-from django.db.models.functions import Coalesce, RowNumber
+from django.db.models import Case, Count, IntegerField, Max, Q, QuerySet, Value, When, Window
+from django.db.models.functions import Cast, Coalesce, RowNumber
 from django.db.models.lookups import Exact
 
 from personal.models import Person
@@ -115,7 +115,8 @@ def page_of_list(
         "deadline": _deadline(),
         "rank": _rank(now),
         "came_at": Coalesce("marks__surfaced_at", "marks__due_at", "marks__presented_at", "received_at"),
-        "in_flood": Case(When(source__in=floods, then=1), default=0),
+        # With no floods Django writes a bare 0, which PostgreSQL would take for the number of a column.
+        "in_flood": Cast(Case(When(source__in=floods, then=1), default=0), IntegerField()),
     }
     rows = in_list(person, which, now, nudged).alias(**keys)
     if sources is not None:

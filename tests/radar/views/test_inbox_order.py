@@ -117,3 +117,10 @@ def test_a_plain_update_changes_its_card_without_asking_for_attention(pages, age
     latest = agent.submit("Disk at 82%.", key="disk")
     assert 'data-count="0"' in pages.text("/inbox/count/")
     assert cards(pages.text("/inbox/")) == [latest["id"]]
+
+
+def test_no_list_is_ordered_by_a_bare_zero_which_postgresql_takes_for_a_column(agent, pages):
+    agent.submit(acts_within="20m")
+    with CaptureQueriesContext(connection) as captured:
+        pages.text("/inbox/")
+    assert not [query["sql"] for query in captured if " 0 ASC" in query["sql"]]
