@@ -22,6 +22,12 @@ class Shown:
     item: Item
     resolution: str
 
+    @classmethod
+    def on_card(cls, item: Item) -> "Shown":
+        """As short as was decided, except that nobody should have to answer a shortened question."""
+        whole = item.is_question or item.decision.withheld
+        return cls(item, Resolution.SOURCE if whole else item.decision.resolution)
+
     @property
     def text(self) -> str:
         return self.item.text_at(self.resolution)

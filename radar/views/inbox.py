@@ -81,7 +81,7 @@ def _sections(
         pages.append(pks)
     items = needs.items_for_cards([pk for pks in pages for pk in pks])
     for section, pks in zip(sections, pages, strict=True):
-        section.cards = [Shown(items[pk], items[pk].decision.resolution) for pk in pks]
+        section.cards = [Shown.on_card(items[pk]) for pk in pks]
     return sections
 
 

@@ -32,10 +32,7 @@ RECEIPTS_LISTED = 10
 @presents(HumanReceipt.Page.ITEM)
 def item_page(request: PersonRequest, now: datetime, public_id: str) -> Presentation:
     item = item_of(request.user, public_id)
-    card, full = Shown(item, item.decision.resolution or Resolution.SOURCE), Shown(item, Resolution.SOURCE)
-    if item.is_question:
-        # Nobody should have to answer a shortened question.
-        card = full
+    card, full = Shown.on_card(item), Shown(item, Resolution.SOURCE)
     revisions, situation = item.decision.revisions(), situation_at(request.user, now)
     context = {
         "item": item,

@@ -57,3 +57,18 @@ def test_the_wording_check_reads_the_format_that_is_displayed(agent, stated, res
         ],
     )
     assert item["resolution"] == resolution
+
+
+@pytest.mark.parametrize("asks", [{"choices": ["Allow", "Deny"]}, {"awaits_reply": True}])
+def test_a_question_is_whole_wherever_it_can_be_answered(person, agent, pages, asks):
+    item = agent.submit(
+        "May I run the tests? I would then drop the database.",
+        units=[{"id": "a", "quote": "May I run the tests?", "role": "claim"}],
+        renderings=[{"level": "GLANCE", "text": "May I run the tests?", "units": ["a"]}],
+        acts_within="20m",
+        **asks,
+    )
+    assert item["resolution"] == "GLANCE"
+    for path in ("/inbox/", f"/items/{item['id']}/"):
+        assert "I would then drop the database." in pages.text(path)
+        assert [receipt.resolution for receipt in person.human_receipts.all()] == ["SOURCE"]
