@@ -92,6 +92,8 @@ def record_reading(*, calendar: Calendar, expansion: Expansion | None, now: date
     """Without an `expansion`, the calendar was found to be as it was last read."""
     if not polling.lock_and_check_lease(calendar):
         return
+    # The person may have renamed it while it was being read.
+    calendar.refresh_from_db(fields=["name"])
     if expansion:
         calendar.version, calendar.read_until = expansion.version, expansion.until
         calendar.unread, calendar.moved_to = list(expansion.unread), expansion.moved_to

@@ -231,6 +231,14 @@ def test_a_calendar_removed_while_it_is_read_stays_removed(person, site):
     assert not Calendar.objects.exists()
 
 
+def test_a_calendar_renamed_while_it_is_read_keeps_its_new_name(person):
+    stored, now = add_upload(person=person, content=calendar(DAILY), name="Work"), timezone.now()
+    assert calendars.claim_calendar(calendar=stored, now=now)
+    calendars.rename_calendar(calendar=Calendar.objects.get(), by=person, name="Office")
+    calendars.record_reading(calendar=stored, expansion=None, now=now)
+    assert Calendar.objects.get().name == "Office"
+
+
 def test_a_fault_of_our_own_is_recorded_too(person):
     stored = add_upload(person=person, content=calendar(DAILY), name="Work")
     stored.file.delete()
