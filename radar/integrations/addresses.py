@@ -89,8 +89,7 @@ def refuse_private_connections(event: str, arguments: tuple[Any, ...]) -> None:
 def check_url(url: str, *, allow_private: bool) -> str:
     """A calendar's or feed's URL, as pasted, in the form in which it is stored and fetched."""
     url = re.sub(r"^feed:(?=https?:)", "", url.strip().removeprefix("<").removesuffix(">"), flags=re.I)
-    if len(url) > MAX_URL:
-        raise Refusal("INVALID_URL", f"An address can have at most {MAX_URL:,} characters.", "url")
+    _check_length(url)
     if url.partition("://")[0].lower() not in WEB_SCHEMES:
         raise Refusal("INVALID_URL", "The address must start with https://, http:// or webcal://.", "url")
     try:
@@ -102,9 +101,16 @@ def check_url(url: str, *, allow_private: bool) -> str:
             "write / as %2F, ? as %3F and # as %23.",
             "url",
         ) from None
+    # Escaping makes it longer, and this is the form that must fit its column.
+    _check_length(normal)
     if not allow_private:
         check_host(host)
     return normal
+
+
+def _check_length(url: str) -> None:
+    if len(url) > MAX_URL:
+        raise Refusal("INVALID_URL", f"An address can have at most {MAX_URL:,} characters.", "url")
 
 
 def _normalise(url: str) -> tuple[str, str]:

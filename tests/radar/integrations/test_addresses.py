@@ -64,6 +64,8 @@ def test_a_url_is_normalised_once_and_for_all(typed, stored):
         *("https://me:SECRET/x@example.com", "https://[::1/SECRET", "https://a b/SECRET", "https://a..b/"),
         *("https://example.com/SECRET\r\nHost: x", "https://example.com:0/", "https://a.example/\ud800"),
         "https://example.com/" + "SECRET" * 400,
+        # Short enough as typed, but not once it is escaped.
+        "https://example.com/" + "é" * 400 + "SECRET",
     ],
     ids=lambda url: ascii(url[:40]),
 )
