@@ -7,6 +7,7 @@ from django.test.signals import template_rendered as rendered
 
 from personal.models import ModelReceipt
 from radar.models import Decision, HumanReceipt
+from radar.queries.needs import FOLDED_OVER
 from tests.clients import Pages
 from tests.factories import PersonFactory
 
@@ -69,12 +70,12 @@ def test_a_missed_item_is_shown_until_done_and_gains_only_the_receipt(monitor, p
 
 def test_only_what_is_on_the_page_gets_a_receipt(monitor, pages):
     monitor.created(
-        "items/batch/", {"items": [{"text": f"Alert {n}.", "acts_within": "10m"} for n in range(70)]}
+        "items/batch/", {"items": [{"text": f"Alert {n}.", "acts_within": "10m"} for n in range(FOLDED_OVER)]}
     )
     page = pages.text("/inbox/")
     presented = {receipt.item.text for receipt in HumanReceipt.objects.all()}
-    assert presented == {f"Alert {n}." for n in range(70) if f"Alert {n}." in page}
-    assert 0 < len(presented) < 70
+    assert presented == {f"Alert {n}." for n in range(FOLDED_OVER) if f"Alert {n}." in page}
+    assert 0 < len(presented) < FOLDED_OVER
 
 
 @pytest.mark.parametrize("path", ["/inbox/", "/items/{id}/"])
