@@ -33,7 +33,10 @@ LOOKS = [("light", 1180), ("dark", 360)]
 UNFOLD = """() => document.querySelectorAll(innerWidth > 800 ? 'details:not(.menu)' : 'details')
     .forEach(each => each.open = true)"""
 # The admin fades from one theme to the other, and its colours on the way are nobody's choice.
-END_FADES = "for (let all; (all = document.getAnimations()).length;) all.forEach(each => each.finish())"
+END_FADES = """() => {
+    const running = () => document.getAnimations().filter(each => each.playState !== 'finished');
+    while (running().length) running().forEach(each => each.finish());
+}"""
 VIOLATIONS = "axe.run({resultTypes: ['violations'], preload: false}).then(results => results.violations)"
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
