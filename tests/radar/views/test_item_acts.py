@@ -99,7 +99,7 @@ def test_a_sender_s_text_stays_text(agent, pages):
         format="markdown",
         title=attack,
         choices=[attack],
-        url='https://ok.example/"><b>',
+        url='https://ok.example/"><marquee>',
         acts_within="1m",
     )
     for page in (pages.text("/inbox/"), pages.text(f"/items/{item['id']}/")):
@@ -108,7 +108,7 @@ def test_a_sender_s_text_stays_text(agent, pages):
             "<img src=x",
             'src="https://x.example',
             'href="javascript',
-            '"><b>',
+            '"><marquee>',
             "<h1>Big",
             'href="/logout/"',
         ):
