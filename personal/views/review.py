@@ -31,7 +31,7 @@ def review(request: PersonRequest) -> HttpResponse:
     waiting = awaiting_review(person).order_by("number")
     page = page_of(request, waiting.exclude(source=None), CARDS_LISTED)
     imported = Paginator(waiting.filter(source=None), BATCH_SIZE).page(1)
-    authorised = granted(person, now)
+    authorised = granted(person, now)[: IN_FORCE_LISTED + 1]
     latest = entries(authorised[:IN_FORCE_LISTED], now)
     context = {
         "page": page,
@@ -40,7 +40,7 @@ def review(request: PersonRequest) -> HttpResponse:
         **_batch(request, list(imported), BatchForm()),
         "in_force": [entry for entry in latest if not entry.left_out],
         "without_effect": [entry for entry in latest if entry.left_out and entry.record.intact],
-        "more_in_force": authorised.count() > len(latest),
+        "more_in_force": len(authorised) > len(latest),
         "damaged": damaged_records(person, DAMAGE_LISTED),
     }
     return render(request, "review.html", context)
