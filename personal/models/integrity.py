@@ -136,6 +136,9 @@ class Revisions(HistoricalRecords):  # type: ignore[misc]
     def post_save(self, *args: Any, **kwargs: Any) -> None:
         pass
 
+    def post_delete(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
     def finalize(self, sender: type[models.Model], **kwargs: Any) -> None:
         super().finalize(sender, **kwargs)
         # While anything listens, even to do nothing, Django loads each row that it deletes.

@@ -30,9 +30,10 @@ class PageOfListForm(forms.Form):
 
 
 class FoldForm(forms.Form):
-    """The latest item of a fold, which names its source and where it ended."""
+    """The latest item of a fold, which names its source and where it ended, and when its page was made."""
 
     latest = forms.SlugField(max_length=20)
+    seen_at = forms.DateTimeField(required=False)
 
 
 class LaterForm(forms.Form):

@@ -97,7 +97,8 @@ def _is_retry(submission: Submission, earlier: Item, now: datetime) -> bool:
     if marks.cleared_at or marks.reply_read_at or earlier.request_digest != submission.digest(earlier.salt):
         return False
     # Asking again is a new question once the first has been closed or its deadline has passed.
-    if earlier.awaits_reply and marks.question.state_at(now) in (State.DISMISSED, State.EXPIRED, State.STALE):
+    ended = marks.question.state_at(now) in (State.DISMISSED, State.EXPIRED, State.STALE)
+    if earlier.awaits_reply and (ended or marks.reply_is_late):
         return False
     return earlier.decision.pending or now - earlier.received_at < RETRY_WINDOW
 

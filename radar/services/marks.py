@@ -36,7 +36,9 @@ def mark_all_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> li
     return _finish(named.exclude(pk__in=asking), now)
 
 
-def mark_fold_done(*, by: Person, which: InboxList, up_to: str, now: datetime) -> list[int]:
+def mark_fold_done(
+    *, by: Person, which: InboxList, up_to: str, seen_at: datetime | None = None, now: datetime
+) -> list[int]:
     """That item, and the earlier ones of its source in that list. Returns their primary keys.
 
     They needn't have been shown, and no receipt says that they were. One that wasn't is withdrawn, and a
@@ -45,6 +47,9 @@ def mark_fold_done(*, by: Person, which: InboxList, up_to: str, now: datetime) -
     advance_one_step(person=by, now=now)
     latest = item_of(by, up_to)
     folded = in_list(by, which, now).filter(source=latest.source, pk__lte=latest.pk)
+    if seen_at:
+        # An older item may have been held until after the page was made.
+        folded = folded.exclude(marks__surfaced_at__gt=seen_at)
     pks, done = list(folded.values_list("pk", flat=True)), []
     for start in range(0, len(pks), sweeps.STEP):
         with transaction.atomic():

@@ -52,8 +52,10 @@ def done_with_all(request: PersonRequest) -> HttpResponse:
 def done_with_fold(request: PersonRequest, name: str) -> HttpResponse:
     if not (which := needs.LISTS.get(name)):
         raise NotFound("list")
-    latest = cleaned(FoldForm(request.POST))["latest"]
-    pks = marks.mark_fold_done(by=request.user, which=which, up_to=latest, now=timezone.now())
+    fold = cleaned(FoldForm(request.POST))
+    pks = marks.mark_fold_done(
+        by=request.user, which=which, up_to=fold["latest"], seen_at=fold["seen_at"], now=timezone.now()
+    )
     done = items_of(request.user).filter(pk__in=pks) if len(pks) <= MAX_UNDONE else []
     undoable = [item for item in done if item.marks.can_be_put_back]
     return _settled(request, "Done." if len(pks) == 1 else f"Done with {len(pks):,} items.", undoable)

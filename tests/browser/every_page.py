@@ -36,7 +36,10 @@ BY_TEMPLATE = [
 ]
 
 # These answer a GET, but not with a page of Tactful's own.
-NOT_PAGES = ["/", "/healthz", "/inbox/aside/", "/inbox/count/", "/inbox/today/", "/sources/1/heard/"]
+NOT_PAGES = [
+    *("/", "/healthz", "/inbox/aside/", "/inbox/count/", "/inbox/today/", "/inbox/next-question/"),
+    "/sources/1/heard/",
+]
 # Only the browser that has just asked for a token is shown these.
 AFTER_A_FORM = ["/settings/devices/code/", "/welcome/", "/sources/1/connect/", "/sources/1/connect/codex/"]
 FOR_PROGRAMS = ("api/", "hooks/", "ntfy/", "mcp")

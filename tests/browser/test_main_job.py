@@ -108,7 +108,7 @@ def unclaimed(tmp_path, migrated):
         yield installed
 
 
-@pytest.mark.parametrize("free", [pytest.param(True, marks=pytest.mark.main_job), False])
+@pytest.mark.parametrize("free", [True, False])
 def test_the_set_up_link_leads_to_an_item_and_an_approved_belief(page, unclaimed, free):
     link = re.search(r"http://\S+/setup/\S+", unclaimed.start().log.read_text())[0]
     page.goto(link)

@@ -38,6 +38,7 @@ def connect(machine, *arguments):
     return done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", HOSTS)
 def test_it_keeps_all_else_changes_nothing_the_second_time_and_can_be_undone(machine, host):
     for name, content in THEIRS.items():
@@ -83,6 +84,7 @@ def test_a_linked_file_stays_a_link_and_a_moved_install_is_followed(machine):
     assert "/old/" not in group["hooks"][0]["command"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "content", "said"),
     [
@@ -103,6 +105,7 @@ def test_a_file_that_it_cannot_read_is_refused_and_nothing_is_written(machine, n
     assert list(machine.files()) == [path]
 
 
+@pytest.mark.slow
 def test_so_is_a_token_that_the_server_refuses_or_an_address_that_is_not_tactfuls(machine, server):
     server.fail(401)
     assert "refused the token" in complaint(machine.tactful("connect", "gemini"), 2)
@@ -112,6 +115,7 @@ def test_so_is_a_token_that_the_server_refuses_or_an_address_that_is_not_tactful
     assert machine.files() == {}
 
 
+@pytest.mark.slow
 def test_each_host_uses_its_own_saved_token_and_sends_it_to_no_other_server(machine, server):
     url = machine.env.pop("TACTFUL_URL")
     del machine.env["TACTFUL_TOKEN"]

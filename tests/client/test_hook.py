@@ -157,6 +157,7 @@ def test_an_answer_in_opencodes_own_dialog_withdraws_the_item(machine, ada):
     assert ada.open_items() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "event",
     [
@@ -174,6 +175,7 @@ def test_an_event_with_nothing_to_do_makes_no_request(machine, stand_in, event):
     assert machine.files() == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("host", "sent", "said"),
     [

@@ -129,6 +129,7 @@ def trays(person):
 SETTLED = {"done": 9, "shown": 1, "missed": 1, "available": 2, "withheld": 1}
 
 
+@pytest.mark.slow
 def test_the_afternoon_has_something_in_every_place_and_a_release_to_watch(db, time):
     now = time.go("02:59:59")
     afternoon = seed_afternoon(password=PASSWORD, now=now)
@@ -147,6 +148,7 @@ def test_the_afternoon_has_something_in_every_place_and_a_release_to_watch(db, t
     call_command("verify")
 
 
+@pytest.mark.slow
 def test_the_meeting_can_have_just_ended(db, time):
     person = seed_afternoon(password=PASSWORD, meeting_ended=True, now=time.go("23:00")).person
 

@@ -119,6 +119,7 @@ def test_nobody_else_can_download_it(agent, outsider):
     assert json.loads(b"".join(outsider.post(DOWNLOAD).streaming_content))["items"] == []
 
 
+@pytest.mark.slow
 def test_memory_doesnt_grow_with_the_number_of_rows(person, agent):
     def peak_after_adding(batches):
         for _ in range(batches):

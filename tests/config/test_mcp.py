@@ -274,7 +274,7 @@ def test_database_trouble_is_an_error_to_retry(mcp, agent, caplog, fails_on):
 
     refused, retried = mcp.connected(agent.source, twice)
 
-    assert refused.content[0].text.startswith("UNAVAILABLE: The database is locked, full or away. Try again")
+    assert refused.content[0].text.startswith("UNAVAILABLE: The database is locked or away. Try again")
     assert (refused.is_error, retried.is_error, Item.objects.count()) == (True, False, 1)
     assert "secret" not in caplog.text
 

@@ -45,6 +45,7 @@ def test_calls_in_flight_are_all_kept_and_a_revoked_token_fails_at_once(server):
     assert not [word for word in (agent.token, "Private words", "Traceback") if word in log]
 
 
+@pytest.mark.slow
 def test_the_sdk_is_not_loaded_until_a_client_connects():
     check = "import sys, config.asgi, config.urls; assert 'mcp' not in sys.modules"
     assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0

@@ -51,6 +51,7 @@ def let_the_clock_run(time, clock):
         SCRUBS.run(scrub)
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_copy_in_the_unused_part_of_a_page_goes_too(folder, erase):
     """SQLite leaves these when it moves rows between pages, in spite of secure_delete."""

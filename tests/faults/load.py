@@ -77,9 +77,10 @@ class Load:
         )
 
     def read_inbox(self):
-        page = self.browser.get(f"{self.sender.url}/inbox/", timeout=60)
+        # The inbox's first page folds so many items into one line, which presents none.
+        page = self.browser.get(f"{self.sender.url}/inbox/?list=soon&source=1", timeout=60)
         assert page.status_code == 200
-        self.presented.update(re.findall(r"<p>Body of (\S+)\.</p>", page.text))
+        self.presented.update(re.findall(r'<p dir="auto">Body of (\S+)\.</p>', page.text))
 
     def _post(self, path, body):
         headers = {"Authorization": f"Bearer {self.sender.token}"}

@@ -50,6 +50,7 @@ def test_the_measures_catch_a_tactless_policy():
     )
 
 
+@pytest.mark.slow
 def test_a_replayed_day_keeps_the_invariants(db):
     totals = measure([make_week(1, days=1)])
     ours = totals[TACTFUL]

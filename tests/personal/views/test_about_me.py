@@ -129,6 +129,7 @@ def add_one_of_everything(pages, agent, monitor, number):
     agent.plan("work")
 
 
+@pytest.mark.slow
 def test_pages_use_a_fixed_number_of_queries(pages, agent, monitor):
     paths = [
         *("/review/", "/review/together/", "/beliefs/inf-004/", "/rules/rule-001/", "/about/"),
@@ -143,6 +144,7 @@ def test_pages_use_a_fixed_number_of_queries(pages, agent, monitor):
     assert max(few.values()) <= 45
 
 
+@pytest.mark.slow
 def test_another_person_sees_and_changes_nothing(person, pages, outsider, agent, monitor):
     add_one_of_everything(pages, agent, monitor, 0)
     observation = person.observations.get().get_absolute_url()

@@ -196,6 +196,7 @@ CALLS = [
 STEPS = st.tuples(st.booleans(), st.sampled_from(CALLS), st.sampled_from([0, 1, 61, 1500]))
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(steps=st.lists(STEPS, max_size=6))
 def test_no_calls_and_no_passing_of_time_yield_an_answer(agent, monitor, time, steps):
@@ -217,3 +218,11 @@ def test_an_answer_from_before_the_upgrade_serves_no_new_asking(agent, pages):
     on_its_page(pages, item, "reply", reply="Allow")
     import_module("radar.migrations.0003_fill_in_for_0_2_0").mark_replies_read(apps, None)
     assert agent.submit(**PUSH)["reply"] is None
+
+
+def test_an_answer_that_came_too_late_serves_no_new_asking(agent, pages, time):
+    brief = {**PUSH, "acts_within": "5m"}
+    item = agent.submit(**brief)
+    time.go("14:50")
+    on_its_page(pages, item, "reply", reply="Allow", chosen="on")
+    assert agent.submit(**brief)["reply"] is None

@@ -120,6 +120,7 @@ def test_grafanas_values_and_links_are_kept(monitor):
     assert 'Panel: <a href="https://g.example/d/1"' in shown
 
 
+@pytest.mark.slow
 def test_a_group_larger_than_a_batch_arrives_whole(monitor):
     group = [alert(f"{number:016x}") for number in range(501)]
     assert send(monitor, *group)["created"] == Item.objects.count() == 501
@@ -175,6 +176,7 @@ JSON = st.recursive(
 )
 
 
+@pytest.mark.slow
 @given(st.dictionaries(NAMES, JSON, max_size=4))
 def test_any_object_is_taken_as_an_alert(monitor, fields):
     reply = send(monitor, alert() | fields)

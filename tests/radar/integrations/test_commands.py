@@ -14,6 +14,7 @@ def run(*arguments):
     return output.getvalue()
 
 
+@pytest.mark.slow
 def test_calendar_says_whether_and_until_when_one_is_busy(site):
     site.serve(calendar(meeting(), event("DTSTART:20261016T090000", "DURATION:PT1H")))
     asked = "calendar", site.url(), "--timezone", "Europe/Lisbon", "--at"

@@ -63,6 +63,7 @@ def test_the_final_url_has_no_login(server):
     assert fetch(f"http://me:pw@{server.address}/a", allow_private=True).url == server.url("/a")
 
 
+@pytest.mark.slow
 def test_webcal_is_https_checked_against_the_name(tls, names, monkeypatch, refusal):
     server, certificate = tls
     server.serve("day")

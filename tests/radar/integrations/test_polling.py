@@ -42,6 +42,7 @@ def polled(subscription, site):
     return subscription.add(f"http://me:pw@{site.address}/old")
 
 
+@pytest.mark.slow
 def test_retry_after_is_obeyed_up_to_a_day(polled, site, time):
     waits = {"Thu, 15 Oct 2026 18:00:00 GMT": 3, "86400": 24, "9" * 30: 24, "14400": 4}
     now = time.go("15:00")
@@ -53,6 +54,7 @@ def test_retry_after_is_obeyed_up_to_a_day(polled, site, time):
         assert polled.poll_at - now == timedelta(hours=hours)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("header", ["soon", "-5", "Thu, 15 Oct 2020 18:00:00 GMT"])
 def test_a_senseless_retry_after_leaves_the_usual_wait(polled, site, time, header):
     site.serve(status=503, headers={"Retry-After": header})
@@ -62,6 +64,7 @@ def test_a_senseless_retry_after_leaves_the_usual_wait(polled, site, time, heade
     assert polled.poll_at - now in (timedelta(minutes=5), timedelta(minutes=15))
 
 
+@pytest.mark.slow
 def test_what_is_gone_is_not_polled_until_the_person_asks(subscription, polled, pages, site, time):
     site.fail(410)
     assert [time.go(clock) and poll() for clock in ("15:00", "22:00")] == [1, 0]
@@ -72,6 +75,7 @@ def test_what_is_gone_is_not_polled_until_the_person_asks(subscription, polled, 
     assert poll() == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("status", "later"), [(301, ["/new"]), (308, ["/new"]), (302, ["/old", "/new"])])
 def test_only_a_permanent_move_is_remembered(subscription, polled, site, time, status, later):
     site.redirect("/new", status=status, path="/old")
@@ -85,6 +89,7 @@ def test_only_a_permanent_move_is_remembered(subscription, polled, site, time, s
         subscription.add(polled.url)
 
 
+@pytest.mark.slow
 def test_a_move_to_another_server_leaves_the_login_behind(subscription, polled, site, time):
     with http_server() as other:
         other.serve(subscription.body)
@@ -95,6 +100,7 @@ def test_a_move_to_another_server_leaves_the_login_behind(subscription, polled, 
     assert polled.address == other.url("/new")
 
 
+@pytest.mark.slow
 def test_a_move_to_something_unreadable_is_not_remembered(polled, site, time):
     site.redirect("/login", status=301, path="/old")
     site.serve("<html></html>", path="/login")
@@ -104,6 +110,7 @@ def test_a_move_to_something_unreadable_is_not_remembered(polled, site, time):
     assert (polled.failures, polled.address) == (1, polled.url)
 
 
+@pytest.mark.slow
 def test_a_move_that_expires_is_asked_for_again(polled, site, time):
     for clock, expired, path in (("15:00", "/0", "/1"), ("16:00", "/1", "/2")):
         site.fail(403, path=expired)

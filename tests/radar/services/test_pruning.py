@@ -52,6 +52,7 @@ def test_by_default_everything_is_kept_for_ever(pages, agent):
     assert PRUNING in JOBS
 
 
+@pytest.mark.slow
 def test_an_item_goes_whole_and_nobody_elses_does(person, pages):
     other = PersonFactory(name="zanzibar")
     for each in (other, person):

@@ -35,6 +35,7 @@ def fill_every_table(person):
     populate(person)
     person.groups.add(Group.objects.get())
     person.user_permissions.add(Permission.objects.first())
+    person.sweeps.create(kind="policy", trigger="submitted", actor="clock", stepped_at=person.date_joined)
     LogEntry.objects.create(user=person, action_flag=1)
     Client().post("/login/", {"username": person.username, "password": "wrong"})
     for log in (AccessLog, AccessFailureLog):

@@ -103,3 +103,12 @@ def test_a_flood_is_closed_unread_and_unanswered(pages, outsider, agent, monitor
     assert (outcome["state"], outcome["reply"]) == ("dismissed", None)
     assert monitor.chain(flood[0])[-1] == "dismissed WITHDRAWN/NOW"
     assert "You closed it unread" in pages.text(f"/items/{flood[0]['id']}/")
+
+
+def test_a_fold_s_button_leaves_an_older_item_that_came_after_its_page(pages, monitor, time):
+    held, path = monitor.submit(acts_within="1d", awaits_reply=False, **YES_OR_NO), "/inbox/questions/done/"
+    send_many(monitor, 51, acts_within="6h", **YES_OR_NO)
+    form = pages.forms("/inbox/")[path]
+    time.go("17:01")
+    assert pages.act(path, **form) == "Done with 51 items."
+    assert cards(pages.text("/inbox/")) == [held["id"]]

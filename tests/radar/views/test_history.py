@@ -38,6 +38,7 @@ def week(pages, agent, monitor, time):
     pages.act("/status/focus/end/")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("query", "found"),
     [

@@ -24,6 +24,7 @@ def fill_every_tray(pages, time, day, sources):
         send_many(sender, 2, acts_within="20m")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", PAGES)
 def test_a_page(pages, time, path):
     counts = []

@@ -53,6 +53,7 @@ def ended(person, pages):
     assert "You said that your meeting is over" in read(pages)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", ["1430", "1500"])
 def test_a_meeting_synced_after_one_was_ended_counts(person, pages, agent, ended, time, start):
     add_meeting(person, start, "1520")

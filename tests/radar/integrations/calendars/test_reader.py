@@ -24,6 +24,7 @@ def read(data, **options):
     return read_calendar(data, zone="Europe/Berlin", start=MARCH.start, end=MARCH.end, **options)
 
 
+@pytest.mark.slow
 def test_the_public_probes_hold_one_after_another():
     folder = shared_data("calendars")
     probes = json.loads((folder / "probes.json").read_text())
@@ -52,6 +53,7 @@ def test_options_reach_the_child_and_faults_come_back(tmp_path, monkeypatch):
     assert reading.faults == ("The event at line 17, dated 2026-03-03, repeats too often to be read.",)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "limits", "code", "cause"),
     [
@@ -74,6 +76,7 @@ def python(script):
     )
 
 
+@pytest.mark.slow
 def test_the_server_loads_no_calendar_library_and_the_child_no_django():
     loaded = "import sys, {}; print(*sys.modules)"
     assert not {"icalendar", "dateutil"} & set(

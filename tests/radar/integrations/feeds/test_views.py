@@ -17,6 +17,7 @@ def queries(pages, path):
     return len(captured)
 
 
+@pytest.mark.slow
 def test_a_feed_is_added_changed_and_removed(pages, site, time):
     site.serve(rss(entry("One"), title="&lt;b News"))
     assert "Added <b News." in pages.act("/feeds/", url=site.url("/s3cret"), **TERMS)
@@ -38,6 +39,7 @@ def test_a_feed_is_added_changed_and_removed(pages, site, time):
     assert not Feed.objects.exists()
 
 
+@pytest.mark.slow
 def test_an_import_keeps_the_good_addresses_and_names_the_others(pages, site, agent):
     site.serve(rss(entry("One")))
     listed = opml(
@@ -56,6 +58,7 @@ def test_an_import_keeps_the_good_addresses_and_names_the_others(pages, site, ag
     assert list(Item.objects.values_list("non_interruptive", flat=True)) == [True] * 4
 
 
+@pytest.mark.slow
 def test_a_long_list_is_paged_at_no_more_queries(pages):
     """No clock runs here, so none of these real addresses is fetched."""
     content = shared_data("feeds/netnewswire.opml").read_bytes()
@@ -69,6 +72,7 @@ def test_a_long_list_is_paged_at_no_more_queries(pages):
     assert "You follow 207 feeds" in pages.text("/sources/")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("given", "cause"),
     [

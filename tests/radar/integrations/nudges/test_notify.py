@@ -37,6 +37,7 @@ def nudge(url, *, lines=("Build passed",), allow_private=True, **options):
     send(url, title="Fällig: 2 items", lines=lines, link=LINK, allow_private=allow_private, **options)
 
 
+@pytest.mark.slow
 def test_ntfy_gets_one_plain_message_that_opens_the_link(ntfy):
     nudge(ntfy.channel("plain") + "&format=markdown", lines=["Café ☕", "a\nX-Priority: 5"])
     (message,) = ntfy.messages("plain")
@@ -46,6 +47,7 @@ def test_ntfy_gets_one_plain_message_that_opens_the_link(ntfy):
     assert not {"priority", "content_type", "icon", "tags"} & set(message)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("letter", ["x", "é", "請"])
 def test_a_long_release_reaches_ntfy_as_one_message_and_no_attachment(ntfy, letter):
     topic = f"long{ord(letter)}"
@@ -55,6 +57,7 @@ def test_a_long_release_reaches_ntfy_as_one_message_and_no_attachment(ntfy, lett
     assert message["message"].endswith(f" more\n{LINK}")
 
 
+@pytest.mark.slow
 def test_a_channel_fails_hangs_drips_and_recovers(server):
     def cause(path, **options):
         with pytest.raises(Refusal) as refused:
@@ -94,6 +97,7 @@ def test_an_endless_answer_is_cut_off(server):
         nudge(f"json://{server.address}")
 
 
+@pytest.mark.slow
 def test_a_redirect_is_a_failure_not_a_lost_message(server):
     server.redirect("/elsewhere", path="/hook")
     with pytest.raises(Refusal, match="final address"):
@@ -101,6 +105,7 @@ def test_a_redirect_is_a_failure_not_a_lost_message(server):
     assert len(server.requests) == 1
 
 
+@pytest.mark.slow
 def test_a_name_that_leads_to_a_private_address_gets_no_connection(server, monkeypatch, tmp_path):
     (tmp_path / "rebound.py").write_text(REBOUND)
     monkeypatch.syspath_prepend(tmp_path)
@@ -116,6 +121,7 @@ def test_a_name_that_leads_to_a_private_address_gets_no_connection(server, monke
     assert server.connections == 1
 
 
+@pytest.mark.slow
 def test_checking_and_naming_send_nothing(server):
     url = f" json://{server.address}\n"
     assert check_channel(url, allow_private=True) == "JSON webhook"

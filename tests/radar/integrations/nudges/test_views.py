@@ -37,6 +37,7 @@ def channel(person, hook):
     return person.channels.create(url=url, service="JSON", not_before=timezone.now())
 
 
+@pytest.mark.slow
 def test_a_channel_is_added_tested_changed_and_removed(pages, person, staff, hook, monitor):
     assert "install the ntfy app" in pages.text(PAGE)
     assert "Added JSON" in pages.act(PAGE, url=f" json://me:SECRET@{hook.address}/SECRET\n", counts_only="on")
@@ -68,6 +69,7 @@ def test_a_bad_url_is_explained_and_kept_in_the_form(pages, person):
     assert not person.channels.exists()
 
 
+@pytest.mark.slow
 def test_a_repeat_and_one_too_many_are_refused(pages, person, staff, channel):
     assert "already go to that URL" in pages.post(PAGE, {"url": channel.url}).content.decode()
     for number in range(MAX_CHANNELS - 1):
@@ -77,6 +79,7 @@ def test_a_repeat_and_one_too_many_are_refused(pages, person, staff, channel):
     assert person.channels.count() == MAX_CHANNELS
 
 
+@pytest.mark.slow
 def test_someone_who_isnt_staff_reaches_this_machine_by_no_route(pages, person, agent, hook, channel):
     """The channel that they have is from a time when they were staff."""
     assert "only staff may use" in pages.post(PAGE, {"url": f"json://{hook.address}"}).content.decode()
@@ -88,6 +91,7 @@ def test_someone_who_isnt_staff_reaches_this_machine_by_no_route(pages, person, 
     assert hook.connections == 0
 
 
+@pytest.mark.slow
 def test_a_channel_fails_hangs_and_recovers(pages, staff, agent, hook, channel, time, monkeypatch):
     agent.submit(title="@channel *now*\nX-Priority: 5", acts_within="1h")
     hook.fail(503)
@@ -117,6 +121,7 @@ def test_a_channel_fails_hangs_and_recovers(pages, staff, agent, hook, channel, 
     assert "getting through" not in pages.text("/inbox/")
 
 
+@pytest.mark.slow
 def test_a_failed_test_shows_in_the_inbox_until_one_succeeds(
     pages, person, outsider, staff, hook, channel, time
 ):
@@ -155,6 +160,7 @@ def test_which_links_lead_to_this_machine():
     assert [host for host in local + others if is_this_machine(f"http://{host}/inbox/")] == local
 
 
+@pytest.mark.slow
 def test_the_command_adds_a_channel_under_the_same_rules(person, hook):
     add, out, err = (
         ["channel", "add", f"json://{hook.address}/SECRET", "--person", "ada"],
@@ -171,6 +177,7 @@ def test_the_command_adds_a_channel_under_the_same_rules(person, hook):
     assert person.channels.get().counts_only
 
 
+@pytest.mark.slow
 def test_two_channels_never_share_a_name_and_each_can_be_renamed(pages, outsider, staff, hook, channel):
     assert "Added JSON (2)." in pages.act(PAGE, url=f"json://{hook.address}/other", name="JSON")
     assert pages.act(f"{PAGE}{channel.pk}/rename/", name="Phone") == "It is now called Phone."
