@@ -48,7 +48,9 @@ def record_presentation(
 def _record(person: Person, shown: Sequence[Shown], page: HumanReceipt.Page, now: datetime) -> bool:
     lock_and_catch_up(person, now)
     current = items().in_bulk({each.item.pk for each in shown})
-    if any(_state(each.item) != _state(current[each.item.pk]) for each in shown):
+    if any(
+        each.item.pk not in current or _state(each.item) != _state(current[each.item.pk]) for each in shown
+    ):
         return False
 
     written = _receipts_of(current)

@@ -99,7 +99,7 @@ def test_a_reload_writes_nothing_and_sorts_no_text(pages, agent):
     with CaptureQueriesContext(connection) as queries:
         pages.get("/inbox/")
     statements = [query["sql"] for query in queries]
-    assert all(sql.startswith("SELECT") for sql in statements)
+    assert all(sql.lstrip("(").startswith("SELECT") for sql in statements)
     assert not [sql for sql in statements if '"radar_item"."text"' in sql and "ORDER BY" in sql]
     assert len(statements) <= 20
 
