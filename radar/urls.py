@@ -62,6 +62,7 @@ urlpatterns = [
     path("bridges/<int:pk>/confirm/", items.settle_bridge, {"confirmed": True}, name="confirm-bridge"),
     path("bridges/<int:pk>/refuse/", items.settle_bridge, {"confirmed": False}, name="refuse-bridge"),
     path("sources/<int:pk>/policy/", context.source_policy, name="source-policy"),
+    path("sources/<int:pk>/done/", item_actions.done_with_source, name="done-with-source"),
     path("sources/<int:pk>/flood/", floods.settle_flood, name="source-flood"),
     path("watches/", watches.watch_list, name="watches"),
     path("watches/new/", watches.watch_page, name="add-watch"),

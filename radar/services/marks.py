@@ -6,15 +6,15 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import QuerySet
 
-from personal.models import Person
+from personal.models import Person, Source
 from personal.rules.refusal import Conflict, Refusal
 from personal.services.locks import lock
 from personal.services.observations import record_own_observation
 from personal.services.typed import note_typed
 from radar.models import Decision, Feedback, Item, Marks, Tray
 from radar.models.items import IS_QUESTION
-from radar.models.marks import IN_THE_INBOX
-from radar.queries.items import item_of, items_of, items_without_text, with_ids
+from radar.models.marks import AT_HAND, IN_THE_INBOX
+from radar.queries.items import in_trays, item_of, items_of, items_without_text, with_ids
 from radar.queries.needs import InboxList, in_list
 from radar.services import sweeps
 from radar.services.decisions import call_off, revise, save_marks
@@ -50,14 +50,24 @@ def mark_fold_done(
     if seen_at:
         # An older item may have been held until after the page was made.
         folded = folded.exclude(marks__surfaced_at__gt=seen_at)
-    pks, done = list(folded.values_list("pk", flat=True)), []
+    return _close_unread(by, folded, IN_THE_INBOX, now)
+
+
+def mark_source_done(*, by: Person, source: Source, now: datetime) -> list[int]:
+    """All that the source has sent and that is still open, held or not. Returns their primary keys."""
+    advance_one_step(person=by, now=now)
+    return _close_unread(by, in_trays(by, *AT_HAND).filter(source=source), AT_HAND, now)
+
+
+def _close_unread(by: Person, items: QuerySet[Item], trays: Sequence[Tray], now: datetime) -> list[int]:
+    pks, done = list(items.values_list("pk", flat=True)), []
     for start in range(0, len(pks), sweeps.STEP):
         with transaction.atomic():
             lock(by)
             still_there = items_without_text().filter(pk__in=pks[start : start + sweeps.STEP])
-            some = [item for item in still_there if item.marks.tray in IN_THE_INBOX]
+            some = [item for item in still_there if item.marks.tray in trays]
             for item in some:
-                item.marks.done_at = now
+                item.marks.done_at, item.marks.later_until = now, None
             call_off(some, trigger=Decision.Trigger.DISMISSED, by=by, now=now)
         done += [item.pk for item in some]
     return done

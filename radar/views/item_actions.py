@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
@@ -59,6 +60,14 @@ def done_with_fold(request: PersonRequest, name: str) -> HttpResponse:
     done = items_of(request.user).filter(pk__in=pks) if len(pks) <= MAX_UNDONE else []
     undoable = [item for item in done if item.marks.can_be_put_back]
     return _settled(request, "Done." if len(pks) == 1 else f"Done with {len(pks):,} items.", undoable)
+
+
+@require_POST
+def done_with_source(request: PersonRequest, pk: int) -> HttpResponse:
+    source = get_object_or_404(request.user.sources, pk=pk)
+    count = len(marks.mark_source_done(by=request.user, source=source, now=timezone.now()))
+    messages.success(request, f"Done with {count:,} item{pluralize(count)} from {source.name}.")
+    return back(request)
 
 
 @require_POST

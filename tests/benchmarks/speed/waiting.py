@@ -65,8 +65,8 @@ def waiting():
             line = stack.enter_context(socket.create_connection(("127.0.0.1", tactful.port)))
             request = f"GET /api/v1/items/{item['id']}/wait/?timeout=300 HTTP/1.1\r\nHost: 127.0.0.1\r\n"
             line.sendall(f"{request}Authorization: Bearer {agent.token}\r\n\r\n".encode())
-        agent.get("source/")
-        time.sleep(2)
+        # Each request looks at its item once before it waits.
+        time.sleep(30)
         start = cpu_seconds(pid)
         time.sleep(20)
         share, more = (cpu_seconds(pid) - start) / 20, megabytes(pid) - before

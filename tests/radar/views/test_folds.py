@@ -112,3 +112,15 @@ def test_a_fold_s_button_leaves_an_older_item_that_came_after_its_page(pages, mo
     time.go("17:01")
     assert pages.act(path, **form) == "Done with 51 items."
     assert cards(pages.text("/inbox/")) == [held["id"]]
+
+
+def test_a_source_s_page_closes_all_that_it_has_sent(pages, outsider, agent, monitor):
+    ways = [{"acts_within": "15m"}, {}, {"non_interruptive": True}, {"acts_within": "1h", **YES_OR_NO}]
+    sent, other = [monitor.submit(**fields) for fields in ways], agent.submit(acts_within="15m")
+    path = f"/sources/{monitor.source.pk}/done/"
+    form = pages.forms(f"/sources/{monitor.source.pk}/")[path]
+    assert outsider.post(path).status_code == 404
+
+    assert pages.act(path, **form) == "Done with 4 items from monitor."
+    assert ({tray_of(item) for item in sent}, tray_of(other), presented()) == ({"done"}, "due", set())
+    assert monitor.get(f"items/{sent[-1]['id']}/wait/", timeout=0).json()["state"] == "dismissed"
