@@ -11,7 +11,7 @@ FAULT = 2
 
 
 def main(command: str, arguments: list[str]) -> int:
-    options = _parser(command).parse_args(arguments)
+    options = parser_for(command).parse_args(arguments)
     raise_on_signals()
     try:
         status: int = import_module(f"config.client.commands.{command}").main(options)
@@ -23,7 +23,7 @@ def main(command: str, arguments: list[str]) -> int:
     return status
 
 
-def _parser(command: str) -> ArgumentParser:
+def parser_for(command: str) -> ArgumentParser:
     parser = ArgumentParser(prog=f"tactful {command}", description=COMMANDS[command])
     add = parser.add_argument
     if command in ("send", "ask"):

@@ -6,6 +6,8 @@ from pathlib import Path
 from django.core.management import get_commands, load_command_class
 from drf_spectacular.generators import SchemaGenerator
 
+from config.client import COMMANDS
+from config.client.main import parser_for
 from config.mcp.server import TOOLS
 from personal.mcp.base import schema_of
 
@@ -27,6 +29,7 @@ def current():
         for name, app in get_commands().items()
         if app in ("config", "personal", "radar")
     }
+    commands |= {name: _arguments(parser_for(name)) for name in COMMANDS}
     parts = {"openapi": SchemaGenerator().get_schema(public=True), "tools": tools, "commands": commands}
     return json.loads(json.dumps(parts))
 
