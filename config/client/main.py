@@ -49,7 +49,7 @@ def parser_for(command: str) -> ArgumentParser:
             # It checks the name itself: argparse would exit with 2, which blocks the person's prompt.
             add("host", nargs="?", metavar="HOST", help=", ".join(HOSTS))
         case "connect":
-            add("host", choices=HOSTS, metavar="HOST", help=", ".join(HOSTS))
+            add("host", choices=list(HOSTS), metavar="HOST", help=", ".join(HOSTS))
             add("--url", default="", help="the server's address")
             add("--token", default="", help="a model source's token")
             add("--host-token", default="", help="a system source's, allowed `observe`, to report prompts")
