@@ -15,6 +15,8 @@ from radar.rules.strip import whole_day
 PAGE = 50
 # One request looks through at most this many items, so that a search for what isn't there ends quickly.
 REACH = 20_000
+# Counting stops here, so that a page takes no longer after years of use.
+_COUNTED = 1000
 
 # What held an item, by the ref of the interruption cost that it arrived in.
 HELD_FOR = {
@@ -112,13 +114,13 @@ def search_history(person: Person, search: Search, before: Item | None = None) -
     for pk, received_at in edge:
         among = among.filter(received_at__gte=received_at).exclude(received_at=received_at, pk__lt=pk)
 
-    # There are at most REACH, and reading them all counts them without a second search.
-    ids = list(among.filter(search.condition).values_list("pk", flat=True))
+    # Reading their ids counts them without a second search.
+    ids = list(among.filter(search.condition).values_list("pk", flat=True)[:_COUNTED])
     last = ids[PAGE - 1] if len(ids) > PAGE else edge[0][0] if edge else None
     rows = items().in_bulk([*ids[:PAGE], *filter(None, [last])])
     return Found(
         items=[rows[pk] for pk in ids[:PAGE]],
         stopped_at=rows[last] if last else None,
         count=len(ids),
-        more_to_search=bool(edge),
+        more_to_search=bool(edge) or len(ids) == _COUNTED,
     )

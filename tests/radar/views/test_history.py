@@ -92,6 +92,8 @@ def test_it_says_how_many_match(pages, agent, monkeypatch):
     send_many(agent, 60)
     assert "60 items match." in pages.text("/history/", words="item")
     assert "1 item matches." in pages.text("/history/", words='"item 59"')
+    monkeypatch.setattr(history, "_COUNTED", 58)
+    assert "At least 58 items match." in pages.text("/history/", words="item")
     monkeypatch.setattr(history, "REACH", 55)
     assert "At least 55 items." in pages.text("/history/")
 
