@@ -1,7 +1,7 @@
 """The webhook that Alertmanager and Grafana send.
 
-Neither retries a group after a 4xx, so no alert is refused: what is too long is cut, and what can't be
-stored is replaced.
+Neither retries a group after a 4xx, so no alert is refused for what it holds: what is too long is cut, and
+what can't be stored is replaced.
 """
 
 from dataclasses import dataclass
@@ -17,13 +17,13 @@ from personal.api.base import SourceView, body_of, parse_json
 from personal.models import Permission
 from personal.rules.checksums import digest
 from personal.rules.precedence import one_line
-from personal.rules.refusal import Refusal, TooLarge, TooMany
+from personal.rules.refusal import Refusal, TooLarge, TooMany, TooManyOpen
 from personal.rules.times import read_time, write_time
 from radar.integrations.priorities import DEFAULT_PRIORITY, cut, storable, submission_of
 from radar.models import Item
 from radar.rules.alerts import Alert, key_of
 from radar.rules.submissions import MAX_BATCH
-from radar.services.alerts import clear_notice, take_alerts
+from radar.services.alerts import clear_notice, clear_resolved, take_alerts
 
 PRIORITIES = {"critical": 5, "warning": 4}
 # More real alerts than fit in the largest request body.
@@ -43,10 +43,16 @@ class Alerts(SourceView):
         group = read_group(parse_json(body_of(request)))
         created = 0
         # A batch at a time keeps transactions short. If one fails, the sender repeats all, which is safe.
-        for start in range(0, len(group.alerts), MAX_BATCH):
-            batch = group.alerts[start : start + MAX_BATCH]
-            taken = take_alerts(source=self.source, alerts=batch, now=timezone.now())
-            created += sum(each.created for each in taken)
+        batches = [group.alerts[at : at + MAX_BATCH] for at in range(0, len(group.alerts), MAX_BATCH)]
+        try:
+            for batch in batches:
+                taken = take_alerts(source=self.source, alerts=batch, now=timezone.now())
+                created += sum(each.created for each in taken)
+        except TooManyOpen:
+            # Otherwise the group's resolved alerts would stay open, and keep the source at its limit.
+            for batch in batches:
+                clear_resolved(source=self.source, alerts=batch, now=timezone.now())
+            raise
         if not group.truncated:
             clear_notice(source=self.source, key=group.notice_key, now=timezone.now())
         return Response({"created": created, "known": len(group.alerts) - created, "skipped": group.skipped})

@@ -3,10 +3,12 @@ from datetime import datetime
 
 from django.db import transaction
 
-from personal.models import Source
+from personal.models import Permission, Source
+from personal.services.locks import lock_and_authorize
 from radar.queries.alerts import open_firings
 from radar.queries.items import latest_by_key
 from radar.rules.alerts import Alert, firing_of
+from radar.services.events import catch_up
 from radar.services.items import Submitted, clear_items, submit_items, withdraw_item
 
 
@@ -27,6 +29,15 @@ def take_alerts(*, source: Source, alerts: Sequence[Alert], now: datetime) -> li
             taken += results
     clear_items(open_firings(source, _over_before(alerts, now)), by=source, now=now)
     return taken
+
+
+@transaction.atomic
+def clear_resolved(*, source: Source, alerts: Sequence[Alert], now: datetime) -> None:
+    """Only withdraw the firings that these alerts resolve. That stores nothing, so no limit refuses it."""
+    lock_and_authorize(source, Permission.SUBMIT)
+    catch_up(source.person, now)
+    resolved = [alert for alert in alerts if alert.resolved]
+    clear_items(open_firings(source, _over_before(resolved, now)), by=source, now=now)
 
 
 def clear_notice(*, source: Source, key: str, now: datetime) -> None:

@@ -72,6 +72,22 @@ def test_resolving_withdraws_and_firing_again_is_new(monitor):
     assert states() == [("WITHDRAWN", True), ("PENDING", False)]
 
 
+def test_at_the_limit_resolutions_still_count_and_make_room(monitor, settings):
+    settings.MAX_OPEN_ITEMS = "2"
+    send(monitor, alert("over"), alert("again"))
+    group = [
+        alert("over", status="resolved", endsAt="2026-10-15T14:35:00Z"),
+        alert("again", startsAt="2026-10-15T14:39:00Z"),
+    ]
+
+    assert monitor.client.post(HOOK, {"alerts": group}, "application/json").status_code == 409
+    # The firing that was refused hasn't cleared the one before it, which is all that tells of the fault.
+    assert states() == [("WITHDRAWN", True), ("PENDING", False)]
+
+    send(monitor, *group)
+    assert states() == [("WITHDRAWN", True), ("WITHDRAWN", True), ("PENDING", False)]
+
+
 def test_one_that_was_shown_is_marked_cleared(monitor, pages):
     send(monitor, alert(severity="critical"))
     pages.text("/inbox/")
