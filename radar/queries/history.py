@@ -119,8 +119,9 @@ def search_history(person: Person, search: Search, before: Item | None = None) -
     last = ids[PAGE - 1] if len(ids) > PAGE else edge[0][0] if edge else None
     rows = items().in_bulk([*ids[:PAGE], *filter(None, [last])])
     return Found(
-        items=[rows[pk] for pk in ids[:PAGE]],
-        stopped_at=rows[last] if last else None,
+        # Pruning may have taken some since.
+        items=[rows[pk] for pk in ids[:PAGE] if pk in rows],
+        stopped_at=rows.get(last),
         count=len(ids),
         more_to_search=bool(edge) or len(ids) == _COUNTED,
     )

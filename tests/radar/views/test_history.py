@@ -131,6 +131,13 @@ def test_pages_neither_skip_nor_repeat_items_that_arrived_together(pages, agent)
     assert seen == [f"Title {n}." for n in reversed(range(120))]
 
 
+def test_an_item_that_is_pruned_during_a_search_is_left_out(pages, agent, monkeypatch):
+    send_many(agent, 2)
+    left = history.items().exclude(title="Title 0.")
+    monkeypatch.setattr(history, "items", left.all)
+    assert labels(pages.get("/history/").text) == ["Title 1."]
+
+
 def test_a_search_stops_at_its_reach_and_goes_on_from_there(pages, agent, monkeypatch):
     monkeypatch.setattr(history, "REACH", 4)
     send_many(agent, 10)
