@@ -60,7 +60,7 @@ class WaitingRoom:
         while self._waiting:
             await _set_within(self._check_now, CHECK_EVERY)
             self._check_now.clear()
-            # While the database is away they go on waiting, and each is told so at its time-out.
+            # While the database is away they go on waiting, until their time-outs.
             with suppress(Unavailable):
                 asking = partial(ended_waits, list(self._waiting.values()), timezone.now())
                 ended = set(await in_thread(self.threads, asking))

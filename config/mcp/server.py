@@ -5,6 +5,7 @@ state every field and limit a second time and let unknown arguments pass.
 """
 
 import json
+from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from typing import Any
@@ -19,10 +20,10 @@ import personal.mcp.tools
 import radar.mcp.tools
 from config.mcp.gate import REFUSED, Caller, in_words
 from config.mcp.instructions import about_scopes, instructions_for
-from personal.api.base import MAX_BODY, note_outcome
+from personal.api.base import MAX_BODY, Unavailable, note_outcome
 from personal.mcp.base import Tool, schema_of
 from personal.models import Source
-from personal.rules.refusal import Refusal
+from personal.rules.refusal import Refusal, TooMany
 from radar.queries.waits import Wait
 from radar.services.waits import Outcome
 
@@ -81,7 +82,10 @@ async def _call_tool(ctx: Any, params: types.CallToolRequestParams) -> types.Cal
         result, wait = await caller.does(partial(_run, params.name, params.arguments or {}))
         if wait:
             caller = await caller.after(wait)
-            result, _ = await caller.does(partial(_run, "radar_wait", {"id": result["id"], "timeout": 0}))
+            look_again = partial(_run, "radar_wait", {"id": result["id"], "timeout": 0})
+            # The first result says `waiting`, with the id that the model needs to look again.
+            with suppress(TooMany, Unavailable):
+                result, _ = await caller.does(look_again)
     except Refusal as refusal:
         return types.CallToolResult(content=[types.TextContent(text=in_words(refusal))], is_error=True)
     text = json.dumps(result, ensure_ascii=False)

@@ -259,6 +259,18 @@ def test_the_rate_limit_is_shared_with_rest_and_told_to_the_model(mcp, agent, se
     assert result.content[0].text.startswith("RATE_LIMITED: The limit is 1/min requests. Try again in")
 
 
+def test_a_model_that_cant_look_at_the_end_of_its_wait_still_learns_its_questions_id(mcp, agent, settings):
+    settings.RATE_LIMIT = "1/min"
+    asking = {"name": "radar_ask", "arguments": {"text": "Ship it?", "timeout": 1}}
+    response = mcp.post(
+        {**bearer(agent.source.token), "Accept": "application/json"},
+        json={"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": asking},
+    )
+
+    told = response.json()["result"]["structuredContent"]
+    assert (told["id"], told["state"], told["reply"]) == (Item.objects.get().public_id, "waiting", None)
+
+
 @pytest.mark.parametrize("fails_on", ["SELECT", "INSERT"])
 def test_database_trouble_is_an_error_to_retry(mcp, agent, caplog, fails_on):
     def locked(execute, sql, *rest):
