@@ -9,6 +9,8 @@ from radar.models.watches import Watch
 from radar.rules.qualification import NOT_ESTABLISHED
 from radar.rules.timing import Mode
 
+ASSUMED_DEADLINE = "deadline-of-a-day"
+
 
 class Decision(Revised):
     """The radar's answers about one item. The row holds only what a revision holds."""
@@ -101,6 +103,11 @@ class Decision(Revised):
     @property
     def unresolved(self) -> bool:
         return any(reason["ref"] == NOT_ESTABLISHED for reason in self.reasons)
+
+    @property
+    def deadline_is_assumed(self) -> bool:
+        """Neither the source nor a watch gave one. It has a day only so that it can skip the digest."""
+        return any(reason["ref"] == ASSUMED_DEADLINE for reason in self.reasons)
 
     @property
     def can_be_reopened(self) -> bool:

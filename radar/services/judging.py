@@ -12,6 +12,7 @@ from personal.rules.resolutions import Resolution
 from personal.rules.scopes import covering
 from personal.services.plans import plan_for_radar
 from radar.models import Bridge, Decision, Item, Schedule, Watch
+from radar.models.decisions import ASSUMED_DEADLINE
 from radar.queries.context import situation_of
 from radar.queries.watches import every_watch, narrowest
 from radar.rules.circumstances import Situation
@@ -36,7 +37,7 @@ DEFAULT_DEADLINE = Reason(
     "deadline", Origin.DECLARED_POLICY, "default-deadline", "It has your watch's default deadline."
 )
 DEADLINE_OF_A_DAY = Reason(
-    "deadline", Origin.COMPUTED_RULE, "deadline-of-a-day", "It was sent with no deadline, so it has a day."
+    "deadline", Origin.COMPUTED_RULE, ASSUMED_DEADLINE, "It was sent with no deadline, so it has a day."
 )
 SKIPS_DIGEST = Reason("policy", Origin.SOURCE_FACT, "skips-digest", "Its source can't wait for a digest.")
 LIST_ONLY = Reason("policy", Origin.DECLARED_POLICY, "source-list-only", "You set its source to list only.")

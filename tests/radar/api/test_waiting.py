@@ -59,6 +59,17 @@ def test_skipping_the_digest_without_a_deadline_gives_a_day(agent, field):
     assert "deadline-of-a-day" in refs(item)
 
 
+@pytest.mark.parametrize(
+    ("sent", "said"),
+    [({"skip_digest": True}, False), ({"awaits_reply": True}, True), ({"acts_within": "5m"}, True)],
+)
+def test_news_isnt_given_a_time_to_act_by_that_nobody_set(agent, pages, sent, said):
+    agent.submit("The build passed.", **sent)
+    page = pages.text("/inbox/")
+    assert "The build passed." in page
+    assert ("act by" in page) == said
+
+
 def test_a_thread_is_listed_withdrawn_and_erased(agent, monitor, pages):
     first, second, other = (agent.submit(thread=name, acts_within="20m") for name in ("run", "run", "other"))
     theirs = monitor.submit(thread="run")
