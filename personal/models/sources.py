@@ -102,6 +102,14 @@ class Source(models.Model):
         refused_at = self.refused_at.timestamp() if self.refused_at else 0
         return f"{bool(self.last_seen_at)}-{self.still_refused}-{refused_at:.0f}"
 
+    @property
+    def kind_in_words(self) -> str:
+        return "an AI agent" if self.is_model else "a script or monitor"
+
+    @property
+    def permission_labels(self) -> list[str]:
+        return [permission.label for permission in Permission if permission in self.permissions]
+
     def may(self, permission: Permission) -> bool:
         return self.revoked_at is None and permission in self.permissions
 

@@ -91,6 +91,13 @@ def test_another_person_is_turned_away(outsider, agent):
     assert {outsider.post(page + end).status_code for end in ("", "token/", "revoke/")} == {404}
 
 
+def test_the_list_says_in_plain_words_what_each_source_is_and_may_do(pages, agent):
+    Source.objects.update(permissions=["plan", "submit"])
+    listed = pages.text("/sources/")
+    assert "An AI agent, everywhere" in listed
+    assert "It may send items, and follow or withdraw its own; ask what it may assume about you." in listed
+
+
 def test_a_feeds_source_is_not_managed_here(pages, person, time):
     listed = [("News", "https://news.example/feed")]
     import_feeds(
