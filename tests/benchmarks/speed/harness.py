@@ -80,7 +80,8 @@ def installed():
     """A new installation on SQLite, which this process can seed through the services. It isn't started."""
     with tempfile.TemporaryDirectory() as folder:
         tactful = Installation(Path(folder))
-        tactful.env.update(DJANGO_SETTINGS_MODULE="tests.benchmarks.speed.settings", TACTFUL_RATE_LIMIT="off")
+        tactful.env["DJANGO_SETTINGS_MODULE"] = "tests.benchmarks.speed.settings"
+        tactful.env.update(TACTFUL_RATE_LIMIT="off", TACTFUL_MAX_OPEN_ITEMS="off")
         tactful.data_dir.mkdir()
         use_database_of(tactful)
         call_command("migrate", run_syncdb=True, verbosity=0)
