@@ -28,6 +28,8 @@ def test_sigkill_at_random_moments_loses_and_doubles_nothing(tactful, sender):
         before = len(load.acknowledged)
         with load.running():
             wait_for(lambda before=before: len(load.acknowledged) > before, "the load")
+            # A new server's first page can take longer than the pause before any kill.
+            wait_for(lambda: load.presented, "a page that presents an item")
             time.sleep(chance.uniform(0, 0.6))
             tactful.process.kill()
             tactful.process.wait()
@@ -38,7 +40,6 @@ def test_sigkill_at_random_moments_loses_and_doubles_nothing(tactful, sender):
     assert len(by_key) == len(stored), "doubled"
     assert {key: by_key[key]["id"] for key in load.acknowledged} == load.acknowledged
     assert Counter(key.partition("-")[2] for key in by_key)[f"of-{BATCH}"] % BATCH == 0, "half a batch"
-    assert load.presented
     assert all(by_key[key]["presented"] and by_key[key]["status"] == "DELIVERED" for key in load.presented)
     # This also finds a revision without its history row, and a delivery without its receipt.
     assert tactful.run("verify").stdout == "Every checksum holds.\n"
