@@ -7,7 +7,7 @@ from personal.rules.refusal import Conflict
 from personal.services.people import add_person
 from personal.services.sources import add_source
 from radar.models import Schedule
-from radar.services.context import changing_facts
+from radar.services.events import facts_changed
 
 
 @transaction.atomic
@@ -22,8 +22,9 @@ def open_account(
     now: datetime,
 ) -> Person:
     person = add_person(name=name, password=password, timezone=timezone, admin=admin, staff=staff)
-    with changing_facts(person, by=person, now=now):
-        Schedule.objects.filter(person=person).update(free_without_calendar=free_without_calendar)
+    Schedule.objects.filter(person=person).update(free_without_calendar=free_without_calendar)
+    # Nobody else can see the new person yet, so there is no lock to take and nothing to catch up.
+    facts_changed(person, by=person, now=now)
     return person
 
 
