@@ -14,6 +14,8 @@ from tests.clients import Pages, queries_for
 from tests.factories import PersonFactory
 from tests.populated import declare, populate
 
+pytestmark = pytest.mark.slow
+
 MODELS = pytest.mark.parametrize("model", site._registry, ids=lambda model: model.__name__)
 
 
@@ -79,7 +81,6 @@ def test_search_and_filters(auditor, model, query, found):
     assert found not in auditor.text(url(model, "changelist"), q="nothing like it")
 
 
-@pytest.mark.slow
 @MODELS
 def test_not_even_a_superuser_changes_or_reverts_anything(auditor, model):
     pk, before = model.objects.order_by("pk").first().pk, list(model.objects.values())
@@ -121,7 +122,6 @@ def test_other_staff_see_only_their_own_records(afternoon, outsider, person, mod
     assert pk not in [row.pk for row in outsider.get(url(model, "changelist")).context["cl"].result_list]
 
 
-@pytest.mark.slow
 def test_lists_use_a_fixed_number_of_queries(auditor):
     def counts():
         return {model: queries_for(auditor.get, url(model, "changelist")) for model in site._registry}

@@ -19,6 +19,8 @@ from tests.config.databases import sqlite_file
 from tests.factories import PASSWORD, PersonFactory
 from tests.populated import populate, tables_holding, wordy_item
 
+pytestmark = pytest.mark.slow
+
 WORD = "zanzibar"
 LATER = "Copies may stay"
 
@@ -51,7 +53,6 @@ def let_the_clock_run(time, clock):
         SCRUBS.run(scrub)
 
 
-@pytest.mark.slow
 @on_sqlite
 def test_a_copy_in_the_unused_part_of_a_page_goes_too(folder, erase):
     """SQLite leaves these when it moves rows between pages, in spite of secure_delete."""

@@ -4,6 +4,8 @@ from django.db import connection
 from tests.clients import queries_for
 from tests.personal.control import do, paste, press, read, write
 
+pytestmark = pytest.mark.slow
+
 
 def test_each_line_says_who_said_it_on_what_evidence_and_what_used_it(pages, agent, monitor):
     write(pages)
@@ -129,7 +131,6 @@ def add_one_of_everything(pages, agent, monitor, number):
     agent.plan("work")
 
 
-@pytest.mark.slow
 def test_pages_use_a_fixed_number_of_queries(pages, agent, monitor):
     paths = [
         *("/review/", "/review/together/", "/beliefs/inf-004/", "/rules/rule-001/", "/about/"),
@@ -144,7 +145,6 @@ def test_pages_use_a_fixed_number_of_queries(pages, agent, monitor):
     assert max(few.values()) <= 45
 
 
-@pytest.mark.slow
 def test_another_person_sees_and_changes_nothing(person, pages, outsider, agent, monitor):
     add_one_of_everything(pages, agent, monitor, 0)
     observation = person.observations.get().get_absolute_url()

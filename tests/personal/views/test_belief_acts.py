@@ -6,6 +6,8 @@ from personal.queries.integrity import damage
 from tests.clients import error, proposal
 from tests.personal.control import do, lines, press, read, triggers, write
 
+pytestmark = pytest.mark.slow
+
 PAGE = "/beliefs/inf-001/"
 BLOCKED = (400, "BLOCKED", "proposition")
 

@@ -10,6 +10,8 @@ from personal.queries.integrity import damage
 from personal.services.observations import record_own_observation
 from tests.personal.control import do, lines, paste, press, triggers, words
 
+pytestmark = pytest.mark.slow
+
 UNDO = "/review/undo/"
 
 

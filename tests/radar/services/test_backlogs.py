@@ -14,6 +14,8 @@ from radar.services import sweeps
 from radar.services.events import advance
 from tests.clients import Api
 
+pytestmark = pytest.mark.slow
+
 COUNT = 12
 
 
@@ -110,7 +112,6 @@ def test_an_act_or_a_page_finds_its_own_item_up_to_date(agent, meeting, pages, t
     assert agent.read(opened)["status"] == "EXPIRED"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("act", "tray"), [("revoke", "withdrawn"), ("policy", "available")])
 def test_a_silenced_source_leaves_the_inbox_and_the_nudge_at_once(agent, pages, person, act, tray):
     flood(agent, acts_within="10m"), flood(agent, acts_within="10m")

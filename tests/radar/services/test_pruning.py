@@ -21,6 +21,8 @@ from tests.clients import Api, Pages
 from tests.factories import PersonFactory
 from tests.populated import all_rows, declare, populate, tables_holding
 
+pytestmark = pytest.mark.slow
+
 PAGE = "/settings/your-data/"
 CHOOSE = f"{PAGE}retention/"
 
@@ -52,7 +54,6 @@ def test_by_default_everything_is_kept_for_ever(pages, agent):
     assert PRUNING in JOBS
 
 
-@pytest.mark.slow
 def test_an_item_goes_whole_and_nobody_elses_does(person, pages):
     other = PersonFactory(name="zanzibar")
     for each in (other, person):

@@ -13,6 +13,8 @@ from tests.radar.integrations.test_alertmanager import alert, send
 from tests.radar.views.looking import HTMX, presented, tray_of
 from tests.radar.views.test_inbox_order import YES_OR_NO, cards, next_url, send_many
 
+pytestmark = pytest.mark.slow
+
 DONE = "/inbox/called-off/done/"
 
 

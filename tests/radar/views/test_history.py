@@ -9,6 +9,8 @@ from radar.queries.week import week_of
 from tests.clients import Api
 from tests.radar.views.looking import presented, send_many
 
+pytestmark = pytest.mark.slow
+
 
 def labels(page):
     return re.findall(r'class="label"[^>]*>(.*?)</a>', page)
@@ -38,7 +40,6 @@ def week(pages, agent, monitor, time):
     pages.act("/status/focus/end/")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("query", "found"),
     [

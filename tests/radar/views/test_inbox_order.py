@@ -9,6 +9,8 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.radar.views.looking import send_many
 
+pytestmark = pytest.mark.slow
+
 YES_OR_NO = {"choices": ["Yes", "No"]}
 
 
@@ -64,7 +66,6 @@ def test_only_what_was_never_shown_is_marked_new(pages, agent):
     assert [pages.text("/inbox/").count(">new<") for _ in range(2)] == [1, 0]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("finished", [0, 7, 20])
 @pytest.mark.parametrize(
     "fields", [{}, {"acts_within": "2h"}, YES_OR_NO], ids=["read", "overdue", "questions"]

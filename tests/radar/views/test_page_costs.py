@@ -5,6 +5,8 @@ import pytest
 from tests.clients import Api, queries_for
 from tests.radar.views.looking import HTMX, send_many
 
+pytestmark = pytest.mark.slow
+
 PAGES = ["/inbox/", "/inbox/today/", "/inbox/waiting/", "/inbox/withheld/", "/history/", "/week/"]
 
 
@@ -24,7 +26,6 @@ def fill_every_tray(pages, time, day, sources):
         send_many(sender, 2, acts_within="20m")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("path", PAGES)
 def test_a_page(pages, time, path):
     counts = []

@@ -22,6 +22,8 @@ from tests.needs import shared_data
 from tests.radar.integrations.calendars.ical_files import calendar, event
 from tests.radar.integrations.files import UNREADABLE, meeting, poll, writes
 
+pytestmark = pytest.mark.slow
+
 DAILY = meeting("1400", "1530", "RRULE:FREQ=DAILY")
 
 
@@ -34,7 +36,6 @@ def subscribe(person, site, *events, etag='"1"'):
     return add_link(person=person, url=site.url("/s3cret.ics"), name="Work")
 
 
-@pytest.mark.slow
 def test_the_public_probes_hold_through_stored_calendars(person):
     folder = shared_data("calendars")
     probes = json.loads((folder / "probes.json").read_text())
@@ -64,7 +65,6 @@ def test_a_meeting_that_is_cancelled_releases_what_it_held(person, site, agent, 
     assert agent.chain(item) == ["submitted PENDING/QUEUE", "meeting_ended PENDING/NOW"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("again", ["304", "same bytes", "same meetings"])
 def test_an_unchanged_sync_writes_only_its_lease(person, site, time, again):
     subscribe(person, site, DAILY, etag='"1"' if again == "304" else None)
@@ -84,7 +84,6 @@ def test_of_a_fetched_calendar_no_words_are_stored(person, site):
     assert not [sql for sql in writes(captured) if "Secret plans" in sql or "calendarfile" in sql]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("uploaded", [False, True])
 def test_the_window_moves_although_the_file_stays_the_same(person, site, time, uploaded):
     daily = meeting("1400", "1530", "RRULE:FREQ=DAILY", day=10)
@@ -106,7 +105,6 @@ def test_a_break_more_than_a_day_away_is_known(person, site, time):
     assert situation_at(person, timezone.now()).next_break == time.at("09:00", day=19)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("busy", "settings"),
     [
@@ -142,7 +140,6 @@ def test_a_setting_changed_during_a_failure_keeps_the_back_off_and_is_not_forgot
     assert state(person) == "free"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("failure", ["status", "web page"])
 def test_a_failing_calendar_counts_for_a_day_and_is_then_unknown(person, pages, site, time, caplog, failure):
     caplog.set_level(logging.DEBUG)
@@ -188,7 +185,6 @@ def test_a_calendar_never_read_in_full_protects_its_meetings_and_its_gaps_are_un
     assert "line 10" in pages.text("/settings/calendars/")
 
 
-@pytest.mark.slow
 def test_a_partial_reading_adds_to_the_last_good_one_and_a_304_does_not_mend_it(person, site, time):
     subscribe(person, site, DAILY)
     site.serve(calendar(meeting("1600", "1700", "RRULE:FREQ=DAILY"), UNREADABLE), etag='"2"')

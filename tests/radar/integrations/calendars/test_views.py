@@ -6,6 +6,8 @@ from radar.services.calendars import MAX_CALENDARS
 from tests.radar.integrations.calendars.ical_files import calendar
 from tests.radar.integrations.files import UNREADABLE, meeting, refused, upload
 
+pytestmark = pytest.mark.slow
+
 PAGE = "/settings/calendars/"
 
 

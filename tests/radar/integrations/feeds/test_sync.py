@@ -21,6 +21,8 @@ from radar.services import feeds, polling
 from radar.services.items import submit_items
 from tests.radar.integrations.files import entry, opml, poll, rss, writes
 
+pytestmark = pytest.mark.slow
+
 
 def follow(person, site, *entries, etag=None):
     site.serve(rss(*entries), etag=etag)
@@ -31,7 +33,6 @@ def arrived():
     return list(Item.objects.order_by("pk").values_list("title", "decision__mode"))
 
 
-@pytest.mark.slow
 def test_the_backlog_is_non_interruptive_and_later_entries_are_not(person, site, time):
     feed = follow(person, site, entry("Two"), entry("One"))
     site.serve(rss(entry("Three", "<link>3</link>"), entry("Two"), entry("One")))
@@ -46,7 +47,6 @@ def test_the_backlog_is_non_interruptive_and_later_entries_are_not(person, site,
     assert (item.source.name, item.source.kind, item.source.permissions) == ("News", "system", ["submit"])
 
 
-@pytest.mark.slow
 def test_a_feed_that_starts_empty_has_no_backlog(person, site, time):
     follow(person, site)
     site.serve(rss(entry("One")))
@@ -59,7 +59,6 @@ def dated(name, date):
     return entry(name, f"<pubDate>{date}</pubDate>")
 
 
-@pytest.mark.slow
 def test_what_was_published_while_an_imported_feed_was_down_is_no_backlog(person, site, time):
     site.fail(503)
     import_opml(person=person, content=opml(("News", site.url())), scope="*", evidence_standing="unknown")
@@ -80,7 +79,6 @@ def test_what_was_published_while_an_imported_feed_was_down_is_no_backlog(person
     }
 
 
-@pytest.mark.slow
 def test_an_entry_from_the_archive_arrives_quietly(person, site, time):
     follow(person, site)
     site.serve(rss(dated("Last week", "2026-10-08T09:00:00Z"), dated("Old", "2019-03-01T09:00:00Z")))
@@ -100,7 +98,6 @@ def test_an_entry_stored_without_a_format_is_shown_as_markdown(
         assert [(item.format, item.shown_style.format) for item in items()] == [("", "markdown")] * 2
 
 
-@pytest.mark.slow
 def test_entries_arrive_once_whatever_their_ids_do(person, site, time):
     def entries(scheme):
         flipping = f"<guid>{scheme}://example.org/1</guid>"
@@ -123,7 +120,6 @@ def test_an_unchanged_feed_is_asked_for_conditionally_and_writes_only_its_lease(
     assert [sql.split()[1] for sql in writes(captured)] == ['"radar_feed"'] * 2
 
 
-@pytest.mark.slow
 def test_a_long_backlog_arrives_in_batches(person, site, time, monkeypatch):
     monkeypatch.setattr(feed_input, "MAX_BATCH", 2)
     follow(person, site, *(entry(name, "<guid>x</guid>") for name in "ABCDE"), etag='"1"')
@@ -146,7 +142,6 @@ def test_entries_left_for_a_later_batch_stay_new_whatever_they_share(same):
     assert got == entries
 
 
-@pytest.mark.slow
 def test_entries_and_marks_are_saved_together_or_not_at_all(person, site, time, monkeypatch):
     follow(person, site, etag='"1"')
     site.serve(rss(entry("One")), etag='"2"')
@@ -179,7 +174,6 @@ def test_odd_entries_lose_no_others(person, site):
     assert feed.source.name == "127.0.0.1"
 
 
-@pytest.mark.slow
 def test_a_failing_feed_is_shown_backs_off_and_recovers(person, pages, site, time):
     feed = follow(person, site)
     site.fail(503)
