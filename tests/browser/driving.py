@@ -34,6 +34,15 @@ def watched_page(browser, **options):
     assert not errors, errors
 
 
+def follow(control):
+    """Click a link or a button, and wait until the page that it leads to has loaded.
+
+    A plain click returns sooner: Chromium may still refuse a reload or Back, and scripts may be yet to run.
+    """
+    with control.page.expect_navigation():
+        control.click()
+
+
 def sign_in(page, server, name="ada", then="/review/"):
     """By default this leads to a page that presents nothing."""
     page.goto(f"{server.url}/login/?next={then}")

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.agents import call, mcp_client
-from tests.browser.driving import sign_in, watched_page
+from tests.browser.driving import follow, sign_in, watched_page
 from tests.client.machine import Machine, finish, reply_of
 from tests.server import wait_for
 
@@ -33,7 +33,7 @@ def machine(tmp_path):
 
 def connect(page, server, machine, host):
     sign_in(page, server, then="/sources/")
-    page.get_by_role("button", name=f"Connect {host}").click()
+    follow(page.get_by_role("button", name=f"Connect {host}"))
     page.reload()
     expect(page.get_by_text("Waiting for its first request")).to_be_visible()
     pasted = finish(machine.start("sh", "-c", page.locator("#recipe-connect").inner_text()))

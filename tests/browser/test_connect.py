@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.agents import call, mcp_client
-from tests.browser.driving import sign_in
+from tests.browser.driving import follow, sign_in
 from tests.loopback import http_server
 from tests.senders import alertmanager, paste, recipes_on
 from tests.server import Sender, wait_for
@@ -23,7 +23,7 @@ def add_source(page, server, kind, *permissions):
     page.get_by_label("Name", exact=True).fill(kind)
     for permission in permissions:
         page.get_by_label(f"({permission})").check()
-    page.get_by_role("button", name="Add it").click()
+    follow(page.get_by_role("button", name="Add it"))
     expect(page.get_by_text("Waiting for its first request")).to_be_visible()
     return Sender(server.url, page.locator("#token").inner_text()), recipes_on(page.content())
 

@@ -14,7 +14,7 @@ from axe_playwright_python.sync_playwright import Axe
 from django.template.loader import render_to_string
 from django.urls import URLResolver, get_resolver, resolve
 
-from tests.browser.driving import sign_in, watched_page
+from tests.browser.driving import follow, sign_in, watched_page
 from tests.browser.every_page import (
     AFTER_A_FORM,
     BY_TEMPLATE,
@@ -94,7 +94,7 @@ def first_run(browser, installed):
         faults = faults_of(page, "setup")
         page.get_by_label("Name").fill("new")
         page.get_by_label("Password").fill(PASSWORD)
-        page.get_by_role("button", name="Make my account").click()
+        follow(page.get_by_role("button", name="Make my account"))
         page.locator("#first-item").wait_for()
         return faults + faults_of(page, "setup done")
 
@@ -130,14 +130,13 @@ def test_a_lived_in_account(page, installed, known):
 def test_pages_that_only_an_act_leads_to(page, installed, known):
     sign_in(page, installed, then="/sources/new/model/")
     page.get_by_label("Name").fill("laptop")
-    page.get_by_role("button", name="show its token").click()
+    follow(page.get_by_role("button", name="show its token"))
     page.get_by_text("Waiting for its first request").wait_for()
     faults = faults_of(page, "token")
 
     page.goto(f"{installed.url}/about/import/")
     page.get_by_label("Paste them").fill(f"Prefers tabs.\nIs depressed about {'x' * 300}.")
-    with page.expect_navigation():
-        page.get_by_role("button", name="Import", exact=True).click()
+    follow(page.get_by_role("button", name="Import", exact=True))
     faults += faults_of(page, "imported")
 
     page.goto(f"{installed.url}/inbox/")

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import sign_in, watched_page
+from tests.browser.driving import follow, sign_in, watched_page
 from tests.factories import PASSWORD
 from tests.server import Sender, installation
 
@@ -33,7 +33,7 @@ def click_twice(page, name):
     with page.expect_response(lambda response: response.status == 204 and response.request.method == "POST"):
         page.get_by_role("button", name=name).click(no_wait_after=True)
     page.unroute("**/*")
-    page.get_by_role("button", name=name).click()
+    follow(page.get_by_role("button", name=name))
 
 
 @pytest.mark.parametrize("scripts", [True, False])
@@ -43,7 +43,7 @@ def test_a_token_survives_a_double_click_a_reload_and_back(browser, served, scri
         page.get_by_label("Name", exact=True).fill(f"cron-{scripts}")
         click_twice(page, "Add it")
         first = page.locator("#token").inner_text()
-        page.get_by_role("link", name="Back to your sources").click()
+        follow(page.get_by_role("link", name="Back to your sources"))
         page.go_back()
         expect(page.locator("#token")).to_have_text(first)
 
@@ -63,7 +63,7 @@ def test_what_was_typed_outlasts_the_end_of_the_sign_in(page, served):
     with page.expect_response(re.compile("/rules/new/")):
         page.get_by_label("What agents should know").fill("Use metric units.")
     page.context.clear_cookies(name="sessionid")
-    page.locator("main form button.main").click()
+    follow(page.locator("main form button.main"))
     expect(page.get_by_text("so that wasn't done")).to_be_visible()
     page.get_by_label("Username").fill("ada")
     page.get_by_label("Password").fill(PASSWORD)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import sign_in
+from tests.browser.driving import follow, sign_in
 from tests.clients import proposal
 
 MEMORIES = """\
@@ -30,7 +30,7 @@ def test_a_person_imports_keeps_blocks_and_erases(page, server):
     expect(page.get_by_text("Imported 5 memories as proposals; 0 already here; 1 refused.")).to_be_visible()
     expect(page.get_by_text("Line 5 · It says how you feel")).to_be_visible()
 
-    page.get_by_role("link", name="Go through them").click()
+    follow(page.get_by_role("link", name="Go through them"))
     page.get_by_label("Prefers metric units").check()
     page.get_by_label("Writes commit messages").check()
     page.get_by_label("Keep them under the scope").fill("work")

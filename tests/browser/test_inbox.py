@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import sign_in, watched_page
+from tests.browser.driving import follow, sign_in, watched_page
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +64,7 @@ def test_the_count_is_live_and_only_a_click_presents(page, installed, agent):
     page.get_by_text("Your day in words").click(position={"x": 40, "y": 16})
     expect(page.get_by_text("Arrivals")).to_be_visible()
 
-    page.get_by_role("link", name="Show 2 new").click()
+    follow(page.get_by_role("link", name="Show 2 new"))
     expect(card(page, "Later still")).to_be_visible()
     expect(page).to_have_title("Inbox · Tactful")
     assert agent.reads("Late")["presented"]

@@ -7,7 +7,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from tests.browser.driving import sign_in
+from tests.browser.driving import follow, sign_in
 from tests.factories import PASSWORD
 from tests.senders import paste, recipes_on
 from tests.server import installation, wait_for
@@ -117,7 +117,7 @@ def test_the_set_up_link_leads_to_an_item_and_an_approved_belief(page, unclaimed
     page.get_by_label("Time zone").select_option("Europe/Lisbon")
     expect(page.get_by_label("count me as free")).to_be_checked()
     page.get_by_label("count me as free").set_checked(free)
-    page.get_by_role("button", name="Make my account").click()
+    follow(page.get_by_role("button", name="Make my account"))
 
     paste(page.locator("#first-item").inner_text(), "curl")
     with page.expect_popup() as inbox:
@@ -126,7 +126,7 @@ def test_the_set_up_link_leads_to_an_item_and_an_approved_belief(page, unclaimed
     assert requests.get(link, timeout=30).status_code == 404
 
     page.get_by_role("link", name="send a proposal from the terminal").click()
-    page.get_by_role("button", name="Add it").click()
+    follow(page.get_by_role("button", name="Add it"))
     expect(page.locator("#recipe-cite")).to_be_visible()
     recipes = recipes_on(page.content())
     paste(recipes["cite"], "curl")

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import chromium, sign_in, watched_page
+from tests.browser.driving import chromium, follow, sign_in, watched_page
 from tests.factories import PASSWORD
 from tests.loopback import http_server
 from tests.push_service import PushService
@@ -123,7 +123,7 @@ def test_the_page_says_why_push_cannot_work(browser, server, browser_is, says):
 def test_a_scanned_code_signs_a_phone_in_and_plain_http_is_explained(browser, server, page):
     sign_in(page, server, then="/settings/devices/")
     page.get_by_label("Your password").fill(PASSWORD)
-    page.get_by_role("button", name="Show the code").click()
+    follow(page.get_by_role("button", name="Show the code"))
     link = page.locator("#phone-link").text_content()
     with watched_page(browser, **PHONE) as phone:
         phone.goto(link)

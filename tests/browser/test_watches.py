@@ -1,14 +1,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import sign_in
+from tests.browser.driving import follow, sign_in
 
 
 @pytest.mark.slow
 def test_a_watch_withholds_an_item_until_it_is_loosened(page, server):
     agent = server.add_source("agent")
     sign_in(page, server, then="/watches/")
-    page.get_by_role("link", name="Add a watch").click()
+    follow(page.get_by_role("link", name="Add a watch"))
     expect(page.get_by_label("Must mention all of")).to_be_hidden()
     page.get_by_label("Scope").fill("Papers")
     page.get_by_text("Conditions", exact=True).click()
