@@ -10,6 +10,9 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def page(request, browser):
+    # Fixtures end in reverse order, and a page that outlived its server would report failed requests.
+    for server in {"server", "unclaimed"}.intersection(request.fixturenames):
+        request.getfixturevalue(server)
     with watched_page(browser) as opened:
         yield opened
