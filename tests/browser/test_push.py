@@ -29,6 +29,12 @@ STAND_IN = """{
     };
     PushManager.prototype.getSubscription = async () => localStorage.key_given ? subscription : null;
 }"""
+# Chromium may forget a notification that is listed while it is being shown, so the test waits first.
+COUNT_SHOWN = """() => {
+    const show = registration.showNotification.bind(registration);
+    self.shown = 0;
+    registration.showNotification = (...given) => show(...given).then(() => self.shown++);
+}"""
 SHOWN = """async () => (await registration.getNotifications()).map(
     each => ({text: `${each.title} ${each.body}`, actions: each.actions.length}))"""
 # Only a real tap may open a window, so the test opens the one that the worker asks for.
@@ -77,18 +83,22 @@ def test_a_push_leads_to_the_question_and_the_waiting_agent_gets_the_answer(brow
         page.get_by_role("button", name="Notify this device").tap()
         expect(page.get_by_text("Notifications are on for this device.")).to_be_visible()
         (worker,), deliver = page.context.service_workers, deliverer(page, server.url)
+        worker.evaluate(COUNT_SHOWN)
 
-        def shown(words):
-            return wait_for(lambda: words in str(every := worker.evaluate(SHOWN)) and every, words)
+        def shown_after(message):
+            before = worker.evaluate("self.shown")
+            deliver(message)
+            wait_for(lambda: worker.evaluate("self.shown") > before, "the notification")
+            return worker.evaluate(SHOWN)
 
-        deliver("not JSON")
-        shown("Something needs you")
+        (notification,) = shown_after("not JSON")
+        assert "Something needs you" in notification["text"]
         item = agent.post("items/", text="Ship the release?", choices=["Ship", "Hold"], acts_within="1h")
         answer = pool.submit(agent.get, f"items/{item['id']}/wait/")
         (push,) = wait_for(lambda: service.pushes, "the push")
         assert push.key == page.evaluate("localStorage.key_given")
-        deliver(push.text)
-        (notification,) = shown("Ship the release?")
+        (notification,) = shown_after(push.text)
+        assert "Ship the release?" in notification["text"]
         assert notification["actions"] == 0
         assert server.rows("SELECT * FROM radar_humanreceipt") == []
 
