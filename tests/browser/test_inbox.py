@@ -148,7 +148,7 @@ def test_on_a_phone_with_scripts_off(browser, installed, agent):
         expect(card(page, "Plain")).to_have_count(0)
 
         page.get_by_role("button", name="More").click()
-        page.get_by_role("link", name="History").click()
+        follow(page.get_by_role("link", name="History"))
         expect(page.get_by_role("listitem").filter(has_text="Plain")).to_contain_text("back at")
 
 

@@ -107,7 +107,8 @@ def test_a_push_leads_to_the_question_and_the_waiting_agent_gets_the_answer(brow
         choice = page.get_by_role("button", name="Hold", exact=True)
         expect(choice).to_be_in_viewport()
         assert not answer.done()
-        choice.tap()
+        with page.expect_navigation():
+            choice.tap()
 
         assert answer.result(20)["reply"] == "Hold"
         assert worker.evaluate(SHOWN) == []
