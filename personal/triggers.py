@@ -69,9 +69,9 @@ def _absent(using: str) -> dict[str, str]:
     }
 
 
-def missing(using: str = DEFAULT_DB_ALIAS) -> list[str]:
+def missing() -> list[str]:
     """The tables that exist and should have a trigger, but have none."""
-    return list(_absent(using))
+    return list(_absent(DEFAULT_DB_ALIAS))
 
 
 def install(using: str = DEFAULT_DB_ALIAS, **signal: Any) -> None:

@@ -8,7 +8,6 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.functional import cached_property
 
-from personal.former_names import keep_former_names
 from personal.models.edits import FlaggedWhenEdited, index_of_edits
 from personal.models.integrity import ErasableText, Revised, Revisions
 from personal.models.observations import Observation
@@ -204,6 +203,3 @@ class Block(models.Model):
 
     def __str__(self) -> str:
         return f"Block of {self.belief} in {self.scope}"
-
-
-keep_former_names(__name__)

@@ -1,7 +1,5 @@
 from django.db import models
 
-from personal.former_names import keep_former_names
-
 
 class FlaggedWhenEdited(models.Model):
     """A row that a trigger flags when it is written in any way but Tactful's own.
@@ -19,6 +17,3 @@ class FlaggedWhenEdited(models.Model):
 
 def index_of_edits(name: str) -> models.Index:
     return models.Index(fields=["person"], condition=models.Q(edited_outside=True), name=name)
-
-
-keep_former_names(__name__)

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 from django.db import models
 from simple_history.models import HistoricalRecords
 
-from personal.former_names import keep_former_names
 from personal.rules.checksums import digest
 
 
@@ -162,6 +161,3 @@ class Scrub(models.Model):
 
     def __str__(self) -> str:
         return f"Scrub after an erasure at {self.erased_at}"
-
-
-keep_former_names(__name__)

@@ -72,8 +72,8 @@ class Assessment:
     narrowing_mends: bool
     told: list[Source]
     # Whether its words are blocked where it applies, and where narrowing would apply it.
-    blocked: bool = False
-    blocked_if_narrowed: bool = False
+    blocked: bool
+    blocked_if_narrowed: bool
 
     @property
     def valid(self) -> bool:

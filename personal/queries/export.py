@@ -12,7 +12,6 @@ from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Model
 
-from personal.former_names import keep_former_names
 from personal.models import (
     Belief,
     Block,
@@ -143,6 +142,3 @@ def _lines(person: Person, sections: Sequence[Section], now: datetime) -> Iterat
             yield f"{',' if place else ''}\n  {_encode(row)}"
         yield "]"
     yield "}\n"
-
-
-keep_former_names(__name__)

@@ -14,7 +14,6 @@ from personal.models.beliefs import DAMAGED
 from personal.queries.beliefs import approved, beliefs_of
 from personal.queries.blocks import BLOCKED, Blocks
 from personal.queries.plans import InForce
-from personal.queries.same_words import versions_and_twins
 from personal.rules.refusal import NotFound
 from personal.rules.scopes import covering
 from personal.rules.search import number_in, split_terms
@@ -172,8 +171,3 @@ def entries(records: Sequence[Record], now: datetime, scope: str = "") -> list[E
         for pk, asker, count in (*plans.annotate(Count("pk")), *pruned):
             uses[model, pk][asker or "the radar"] += count
     return [Entry(each, left_out(each), sorted(uses[type(each), each.pk].items())) for each in records]
-
-
-def same_words_as(record: Record, limit: int = 20) -> list[Record]:
-    """The other records that erasing this one would leave holding its words, or a version of them."""
-    return versions_and_twins(record)[:limit]

@@ -3,7 +3,6 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from personal.former_names import keep_former_names
 from personal.models import Permission, Person, Source
 from personal.models.sources import hash_token, within
 from personal.rules.scopes import covers
@@ -57,6 +56,3 @@ def scopes_with_rules(person: Person, scope: str) -> set[str]:
         *rules.values_list("scope", flat=True).distinct(),
         *beliefs.values_list("applied_scope", flat=True).distinct(),
     }
-
-
-keep_former_names(__name__)

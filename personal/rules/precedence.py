@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from personal.former_names import keep_former_names
 from personal.rules.checksums import digest
 from personal.rules.scopes import EVERYTHING, levels
 
@@ -78,6 +77,3 @@ def plan_digest(lines: Sequence[Line]) -> str:
 def one_line(text: str) -> str:
     """Collapse white space, since a line break in a rule would look like another line of the plan."""
     return " ".join(text.split())
-
-
-keep_former_names(__name__)

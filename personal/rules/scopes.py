@@ -10,6 +10,7 @@ from personal.rules.refusal import Refusal
 
 EVERYTHING = "*"
 MAX_LENGTH = 200
+NEAR_LISTED = 5
 MAX_LEVELS = 8
 
 _PUNCTUATION = frozenset("-_./@#+&'")
@@ -67,11 +68,13 @@ def reach(scopes: Iterable[str]) -> str | None:
     return ":".join(names[0] for names in shared) or EVERYTHING
 
 
-def near_scopes(scope: str, in_use: Iterable[str], limit: int = 5) -> list[str]:
+def near_scopes(scope: str, in_use: Iterable[str]) -> list[str]:
     """Those that may have been meant: first any with the same last name, then any that is spelt alike."""
     others = sorted(each for each in in_use if not covers(each, scope))
     name = scope.rpartition(":")[2]
-    alike = set(get_close_matches(name, {each.rpartition(":")[2] for each in others}, limit, cutoff=0.75))
+    alike = set(
+        get_close_matches(name, {each.rpartition(":")[2] for each in others}, NEAR_LISTED, cutoff=0.75)
+    )
     same_name = [each for each in others if name in levels(each)]
     spelt_alike = [each for each in others if each.rpartition(":")[2] in alike]
-    return list(dict.fromkeys([*same_name, *spelt_alike]))[:limit]
+    return list(dict.fromkeys([*same_name, *spelt_alike]))[:NEAR_LISTED]

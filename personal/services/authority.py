@@ -8,7 +8,6 @@ from datetime import datetime
 
 from django.db import transaction
 
-from personal.former_names import keep_former_names
 from personal.models import Belief, Person
 from personal.queries.beliefs import Reliance, assess, beliefs_of, reliance_on
 from personal.queries.review import why_no_undo
@@ -96,6 +95,3 @@ def _grant(belief: Belief, until: datetime | None, now: datetime) -> None:
         raise Refusal("INVALID_TIME", "That date has passed. Give a later one, or none.", "until")
     belief.standing = Standing.APPROVED
     belief.approved_until = until
-
-
-keep_former_names(__name__)

@@ -6,7 +6,6 @@ from datetime import datetime
 from django.db import transaction
 
 from personal import signals
-from personal.former_names import keep_former_names
 from personal.models import Belief, Declaration, Observation, Person
 from personal.models.integrity import Revised
 from personal.queries.same_words import erasable_with
@@ -105,6 +104,3 @@ def _has_words(record: Observation | Declaration, by: Person) -> bool:
     lock(by)
     record.refresh_from_db()
     return not (record.erased_at and record.text_matches_digest())
-
-
-keep_former_names(__name__)

@@ -2,7 +2,6 @@
 
 from django.db import connection
 
-from personal.former_names import keep_former_names
 from personal.models import Permission, Person, Source
 from personal.queries.sources import current_access
 
@@ -22,6 +21,3 @@ def lock_and_authorize(source: Source, *any_of: Permission) -> None:
     deleted: tuple[str, list[str], None] = (source.scope, [], None)
     source.scope, source.permissions, source.revoked_at = next(iter(current_access(source.pk)), deleted)
     source.require(*any_of)
-
-
-keep_former_names(__name__)

@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from personal.former_names import keep_former_names
 from personal.models import ModelReceipt, Source
 
 
@@ -16,6 +15,3 @@ def record_model_receipt(
         ModelReceipt.objects.create(
             person=source.person, source=source, subject=subject, ids=list(ids), digest=digest, sent_at=now
         )
-
-
-keep_former_names(__name__)

@@ -6,7 +6,6 @@ from itertools import chain, count
 from django.db import transaction
 
 from personal import signals
-from personal.former_names import keep_former_names
 from personal.models import Permission, Person, Source
 from personal.models.sources import SYSTEM_ONLY, hash_token, token_from
 from personal.queries.sources import live_sources
@@ -166,6 +165,3 @@ def _describe(source: Source, name: str, scope: str, permissions: Collection[str
         detail = "Being busy holds items in every scope, so the permission context needs the scope *."
         raise Refusal("INVALID_FIELD", detail, "permissions")
     source.permissions = [each for each in Permission.values if each in permissions]
-
-
-keep_former_names(__name__)

@@ -67,8 +67,8 @@ def _is_ours(target: str) -> bool:
     return target.startswith("/") and target.isprintable() and url_has_allowed_host_and_scheme(target, None)
 
 
-def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE, parameter: str = "page") -> Page[Any]:
-    return Paginator(rows, size).get_page(request.GET.get(parameter))
+def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 def what_remains(others: Sequence[object] = ()) -> str:

@@ -3,7 +3,6 @@ from datetime import UTC, datetime, timedelta
 from django.db import models
 from django.db.models import Q
 
-from personal.former_names import keep_former_names
 from personal.models import Person
 from radar.models.decisions import Decision
 from radar.models.items import Item
@@ -209,6 +208,3 @@ class Marks(models.Model):
     def digest_at(self) -> datetime | None:
         decision = self.item.decision
         return decision.deliver_after if self.waits and decision.mode == Mode.DIGEST else None
-
-
-keep_former_names(__name__)

@@ -2,7 +2,6 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q
 
-from personal.former_names import keep_former_names
 from personal.models import Person
 from radar.models import Heartbeat, Marks, Schedule
 
@@ -34,6 +33,3 @@ def a_release_is_overdue(now: datetime) -> bool:
     since = now - OVERDUE_AFTER
     behind = Schedule.objects.filter(person__in=people_to_catch_up(since))
     return behind.exclude(backlog_at__gt=since).exists()
-
-
-keep_former_names(__name__)

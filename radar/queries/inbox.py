@@ -1,16 +1,16 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, F, Q, QuerySet, Window
+from django.db.models import Count, QuerySet
 
 from personal.models import Person
 from radar.models import Item, Marks, Tray
 from radar.models.marks import AT_HAND
 from radar.queries.items import in_trays, items
 from radar.rules.strip import whole_day
-from radar.rules.timing import Mode
 
 LABELS = 6
+WITHHELD_COUNTED = 99
 
 
 def new_count(person: Person) -> int:
@@ -27,19 +27,6 @@ def newest_in(person: Person, *trays: Tray) -> QuerySet[Item]:
     return in_trays(person, *trays).order_by("-marks__pk")
 
 
-def most_pressing(person: Person) -> QuerySet[Item]:
-    """What is due, by deadline, with the digest last. For programs: the inbox's own lists are in `needs`."""
-    due = in_trays(person, Tray.DUE).alias(
-        in_digest=Q(decision__mode=Mode.DIGEST), sent=Window(Count("*"), partition_by="source_id")
-    )
-    return due.order_by("in_digest", F("acts_by").asc(nulls_last=True), "sent", "source_id", "pk")
-
-
-def missed_by(person: Person) -> QuerySet[Item]:
-    """What was missed, the unseen first. For programs, like `most_pressing`."""
-    return in_trays(person, Tray.MISSED).order_by(F("marks__asking_since").asc(nulls_last=True), "-pk")
-
-
 @dataclass(frozen=True)
 class Withheld:
     """How many items were withheld since some time, counted up to a point."""
@@ -48,10 +35,12 @@ class Withheld:
     more: bool
 
 
-def withheld_since(person: Person, start: datetime, at_most: int = 99) -> Withheld:
-    latest = newest_in(person, Tray.WITHHELD).values_list("decision__revised_at", flat=True)[: at_most + 1]
+def withheld_since(person: Person, start: datetime) -> Withheld:
+    latest = newest_in(person, Tray.WITHHELD).values_list("decision__revised_at", flat=True)[
+        : WITHHELD_COUNTED + 1
+    ]
     count = sum(revised_at >= start for revised_at in latest)
-    return Withheld(min(count, at_most), count > at_most)
+    return Withheld(min(count, WITHHELD_COUNTED), count > WITHHELD_COUNTED)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from personal.models import Person, Source
 from radar.models import Decision, Item, Sweep, Tray
 from radar.queries.items import items_without_text
 
-Kind, Muted = Sweep.Kind, Decision.Muted
+Kind, Muted, Trigger = Sweep.Kind, Decision.Muted, Decision.Trigger
 
 
 def borne_on(sweep: Sweep, now: datetime) -> QuerySet[Item]:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
@@ -24,13 +24,9 @@ class Hold:
     """The items that one cause held. Only a hold that has ended has a length."""
 
     ref: str
-    count: int = 0
+    count: int
     # Shortest first.
-    lengths: Sequence[timedelta] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.lengths, _Lengths):
-            object.__setattr__(self, "lengths", sorted(self.lengths))
+    lengths: Sequence[timedelta]
 
     @property
     def median(self) -> timedelta:

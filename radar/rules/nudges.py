@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -124,20 +124,6 @@ def goes_for_want_of_calendar(item: Asking, situation: Situation, last_digest_at
     """Without a readable calendar no break is known, so nudges go at the digest times."""
     at_digest = last_digest_at is not None and item.since <= last_digest_at
     return at_digest and situation.costly_because == CALENDAR_UNKNOWN
-
-
-def compose(
-    asking: Sequence[Asking], situation: Situation, last_digest_at: datetime | None, *, counts_only: bool
-) -> Message | None:
-    """The one notification that may go out at this instant, for items whose labels are in hand."""
-    chosen, batch = [each for each in asking if may_go(each, situation, last_digest_at)], Batch()
-    for each in chosen:
-        batch.add(each)
-    if not chosen:
-        return None
-    unknown = any(goes_for_want_of_calendar(each, situation, last_digest_at) for each in chosen)
-    labels = {each.id: each.label for each in chosen}
-    return batch.message(labels, calendar_unknown=unknown, counts_only=counts_only)
 
 
 def back_off(failures: int) -> timedelta:

@@ -5,27 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 
-from personal.former_names import keep_former_names
 from personal.rules.display.style import AS_MARKDOWN, Style
 from personal.rules.refusal import Refusal
 from personal.rules.resolutions import Resolution
-from radar.rules.units import Role, Unit, split_by_units, validate_units
+from radar.rules.units import Unit, validate_units
 from radar.rules.wording import Wording
-
-__all__ = [
-    "FLOORS",
-    "Check",
-    "Need",
-    "Rendering",
-    "Resolved",
-    "Role",
-    "Unit",
-    "check_renderings",
-    "choose",
-    "resolve",
-    "split_by_units",
-    "validate",
-]
 
 
 class Need(StrEnum):
@@ -122,10 +106,6 @@ def choose(checks: Sequence[Check], floor: Resolution) -> Resolved:
     return Resolved(Resolution.SOURCE, tuple(tried))
 
 
-def resolve(text: str, units: Sequence[Unit], renderings: Sequence[Rendering], floor: Resolution) -> Resolved:
-    return choose(check_renderings(text, units, renderings), floor)
-
-
 def _membership(named: set[str], numbers: Mapping[str, int]) -> tuple[bool, str]:
     if not named:
         return False, "It names no unit."
@@ -158,6 +138,3 @@ def _closure(used: Sequence[Unit], numbers: Mapping[str, int]) -> tuple[bool, st
 
 def _wording(fault: str | None) -> tuple[bool, str]:
     return fault is None, fault or "It keeps the wording of its units."
-
-
-keep_former_names(__name__)

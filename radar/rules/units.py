@@ -7,7 +7,6 @@ from enum import StrEnum
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from personal.former_names import keep_former_names
 from personal.rules.refusal import Refusal
 
 MAX_UNITS = 200
@@ -87,6 +86,3 @@ def _place_of(quote: str, text: str) -> int:
             return start
         start = text.find(quote, start + 1)
     return first
-
-
-keep_former_names(__name__)

@@ -2,7 +2,6 @@ from datetime import datetime
 
 from django.db import transaction
 
-from personal.former_names import keep_former_names
 from radar.models import Heartbeat
 
 
@@ -21,6 +20,3 @@ def try_to_write(*, now: datetime) -> None:
 @transaction.atomic
 def remove_heartbeat(*, clock: str) -> None:
     Heartbeat.objects.filter(clock=clock).delete()
-
-
-keep_former_names(__name__)

@@ -5,7 +5,6 @@ from datetime import datetime
 
 from django.db import transaction
 
-from personal.former_names import keep_former_names
 from personal.models import Source
 from personal.services.locks import lock
 from personal.services.revisions import Actor, bulk_save, write_revisions
@@ -98,6 +97,3 @@ def quarantine_damaged_rows(items: list[Item]) -> list[Item]:
 
 def quarantine_damaged_texts(items: list[Item]) -> list[Item]:
     return _keep(items, {item.pk for item in reading_text(items) if item.text_matches_digest()})
-
-
-keep_former_names(__name__)

@@ -11,7 +11,6 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Q
 
-from personal.former_names import keep_former_names
 from personal.models import Person
 from personal.services.locks import lock
 from personal.services.revisions import Actor
@@ -30,9 +29,9 @@ CLOCK = "clock"
 Trigger = Decision.Trigger
 
 
-def advance(*, person: Person, now: datetime, wait: bool = True) -> None:
+def advance(*, person: Person, now: datetime) -> None:
     """Catch up entirely, in as many transactions as that takes."""
-    while advance_one_step(person=person, now=now, wait=wait):
+    while advance_one_step(person=person, now=now):
         pass
 
 
@@ -135,6 +134,3 @@ def _trigger(schedule: Schedule, cost_fell: bool) -> Trigger:
     if not cost_fell:
         return Trigger.CONTEXT_CHANGED
     return Trigger.MEETING_ENDED if schedule.costly_because == "calendar_state" else Trigger.PROTECTION_ENDED
-
-
-keep_former_names(__name__)

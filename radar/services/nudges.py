@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
-from personal.former_names import keep_former_names
 from personal.models import Person
 from personal.services.locks import lock
 from radar.models import Channel, Marks, Nudge
@@ -18,7 +17,6 @@ from radar.services.decisions import quarantine_damaged
 from radar.services.events import lock_and_catch_up
 from radar.services.judging import Judge
 
-LEASE = nudges.LEASE
 # While items are held back, a stream of new ones has the outbox read no more often than this.
 BETWEEN_LOOKS = timedelta(seconds=1)
 RECORDED_AT_ONCE = 500
@@ -31,7 +29,7 @@ class LeasedNudge:
     despite: str
     at: datetime
     # Every item that it tells of. The message keeps only so many.
-    ids: Sequence[int] = ()
+    ids: Sequence[int]
 
 
 def claim_nudge(*, channel: Channel, now: datetime) -> LeasedNudge | None:
@@ -44,7 +42,7 @@ def claim_nudge(*, channel: Channel, now: datetime) -> LeasedNudge | None:
         if not (fresh := channels_to_look_at(now).filter(pk=channel.pk).select_related("person").first()):
             return None
         # `look_at` brings it back if this process dies, and `stirred` if anything changes from here on.
-        fresh.not_before, fresh.look_at, fresh.stirred = now + LEASE, now, False
+        fresh.not_before, fresh.look_at, fresh.stirred = now + nudges.LEASE, now, False
         fresh.save(update_fields=["not_before", "look_at", "stirred"])
     found = _read_outbox(fresh, judge)
     if isinstance(found, LeasedNudge):
@@ -100,7 +98,7 @@ def record_nudge(*, claim: LeasedNudge, now: datetime, fault: str = "") -> None:
 
     A backlog is recorded in parts, each a short transaction. A crash between them repeats the rest.
     """
-    channel, ids = claim.channel, claim.ids or [item.id for item in claim.message.items]
+    channel, ids = claim.channel, claim.ids
     nudge = Nudge(
         person=channel.person,
         channel=channel,
@@ -132,6 +130,3 @@ def record_failure(*, claim: LeasedNudge, fault: str, now: datetime) -> None:
     Channel.objects.filter(pk=claim.channel.pk, not_before=claim.channel.not_before).update(
         not_before=now + nudges.back_off(failures), failures=failures, fault=fault, stirred=True
     )
-
-
-keep_former_names(__name__)

@@ -4,7 +4,6 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
-from personal.former_names import keep_former_names
 from personal.services.locks import lock
 from radar.models import Calendar, Feed
 from radar.queries.subscriptions import unleased
@@ -42,6 +41,3 @@ def record_failure(
 def _release(polled: Calendar | Feed, again_at: datetime | None) -> None:
     polled.poll_at, polled.leased_until = again_at, None
     polled.save()
-
-
-keep_former_names(__name__)

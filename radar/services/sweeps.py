@@ -30,7 +30,7 @@ from radar.services.judging import Judge
 # Items in one transaction: about a tenth of a second's work.
 STEP = 250
 
-Kind, Trigger = Sweep.Kind, Decision.Trigger
+Kind, Muted, Trigger = Sweep.Kind, Decision.Muted, Decision.Trigger
 
 
 def start_sweep(

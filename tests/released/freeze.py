@@ -40,7 +40,6 @@ def main(folder):
     from django.test.utils import setup_test_environment
 
     from config.database import prepare_database
-    from tests.released import python_names
     from tests.released.interface import current
     from tests.server import installation
 
@@ -63,7 +62,7 @@ def main(folder):
     statements = (line for line in dump.splitlines() if line and not line.startswith(("--", "\\")))
     (release / "postgresql.sql").write_text("".join(f"{line}\n" for line in statements))
 
-    for name, part in {**current(), "python": python_names.current(), "contents": contents}.items():
+    for name, part in {**current(), "contents": contents}.items():
         (release / f"{name}.json").write_text(json.dumps(part, indent=1, ensure_ascii=False) + "\n")
 
 

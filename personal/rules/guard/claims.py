@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
-from personal.former_names import keep_former_names
 from personal.rules.guard.phrases import any_of, words
 from personal.rules.guard.referents import OTHERS
 
@@ -175,6 +174,3 @@ def _predicate(clause: str, implied: Role | None) -> Iterator[Predicate]:
         role = Role.IS if be else role
         clause = clause[passed.end() :]
         yield Predicate(Role.DOES, clause)
-
-
-keep_former_names(__name__)

@@ -2,7 +2,8 @@ import pytest
 
 from personal.rules.refusal import Refusal
 from personal.rules.resolutions import Resolution
-from radar.rules.resolution import Rendering, Role, Unit, resolve, split_by_units, validate
+from radar.rules.resolution import Rendering, Role, Unit, split_by_units, validate
+from tests.renderings import resolve
 
 GLANCE, BRIEF, SUMMARY, DETAIL, SOURCE = Resolution
 TEXT = "It was unsafe. Now it is safe in mice."

@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 from personal.rules.resolutions import Resolution
-from radar.rules.resolution import Rendering, Role, Unit, resolve
+from radar.rules.resolution import Rendering, Role, Unit
 from radar.rules.wording import Wording
 from tests.needs import shared_data
+from tests.renderings import resolve
 
 CASES = Path(__file__).with_name("wording_cases.txt").read_text(encoding="utf-8").splitlines()[1:]
 
