@@ -8,8 +8,8 @@ from django.conf import settings
 from django.core.checks import CheckMessage, Error, register
 from django.db import connection
 
-from personal.api.rates import read_limit
-from radar.services.open_items import open_limit
+from personal.core.tokens import read_limit
+from radar.items.submitting import open_limit
 
 
 @register()

@@ -36,7 +36,7 @@ _base = urlsplit(BASE_URL)
 _host = _base.hostname or ""
 ALLOWED_HOSTS = [f"[{_host}]" if ":" in _host else _host, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [GIVEN_BASE_URL] if _base.scheme and GIVEN_BASE_URL else []
-CSRF_FAILURE_VIEW = "personal.views.accounts.stale_form"
+CSRF_FAILURE_VIEW = "personal.accounts.views.stale_form"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _base.scheme == "https"
 # Only the proxy speaks TLS, so a page asked for on 127.0.0.1 is sent there.
 SECURE_SSL_HOST = _base.netloc
@@ -70,7 +70,7 @@ SESSION_COOKIE_AGE = 60 * 60 * 24 * 90
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_LOCKOUT_TEMPLATE = "personal/locked_out.html"
+AXES_LOCKOUT_TEMPLATE = "personal/accounts/locked_out.html"
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 
@@ -118,7 +118,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "config.headers.uncached_redirects",
-    "radar.integrations.ntfy.root.topics_at_the_root",
+    "radar.senders.ntfy.root.topics_at_the_root",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -126,12 +126,12 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "personal.views.accounts.SignInRequiredMiddleware",
+    "personal.accounts.views.SignInRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "personal.views.middleware.PageMiddleware",
-    "radar.integrations.nudges.push_views.renew_notified_session",
-    "personal.views.repeats.ActOnceMiddleware",
+    "personal.core.middleware.PageMiddleware",
+    "radar.nudges.views.renew_notified_session",
+    "personal.core.repeats.ActOnceMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
@@ -148,13 +148,13 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "radar.views.site.counts",
+                "radar.inbox.views.counts",
             ],
             "builtins": ["personal.templatetags.words"],
         },
     }
 ]
-FORM_RENDERER = "personal.forms.Renderer"
+FORM_RENDERER = "personal.core.forms.Renderer"
 # Only in a cookie: in the session, a message that quotes an item would outlive its erasure.
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 

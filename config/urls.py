@@ -5,8 +5,8 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 import personal.admin
 import radar.admin  # noqa: F401
 from config import views
-from personal.api.base import NoSuchRoute
-from radar.views.site import root
+from personal.core.api import NoSuchRoute
+from radar.health import healthz
 
 # Swagger UI draws its icons from data: URLs.
 api_page = csp_update({"img-src": ["'self'", "data:"]})(
@@ -14,8 +14,9 @@ api_page = csp_update({"img-src": ["'self'", "data:"]})(
 )
 
 api: list[URLPattern | URLResolver] = [
-    path("", include("personal.api.urls")),
-    path("", include("radar.api.urls")),
+    path("", include("personal.beliefs.api")),
+    path("", include("radar.items.api")),
+    path("", include("radar.schedule.api")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", api_page, name="api-docs"),
     re_path("", NoSuchRoute.as_view()),
@@ -23,10 +24,22 @@ api: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("api/v1/", include(api)),
-    path("", root),
+    path("healthz", healthz),
     path("sources/new/agent/<slug:host>/", views.add_agent, name="add-agent"),
     path("sources/<int:pk>/connect/<slug:host>/", views.connect_agent, name="connect-agent"),
-    path("", include("personal.urls")),
-    path("", include("radar.urls")),
+    path("", include("personal.accounts.urls")),
+    path("", include("personal.beliefs.urls")),
+    path("", include("personal.importing.urls")),
+    path("", include("radar.accounts.urls")),
+    path("", include("radar.calendars.urls")),
+    path("", include("radar.data.urls")),
+    path("", include("radar.feeds.urls")),
+    path("", include("radar.history.urls")),
+    path("", include("radar.inbox.urls")),
+    path("", include("radar.meaning.urls")),
+    path("", include("radar.nudges.urls")),
+    path("", include("radar.schedule.urls")),
+    path("", include("radar.senders.urls")),
+    path("", include("radar.watches.urls")),
     path("admin/", personal.admin.site.urls),
 ]

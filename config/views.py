@@ -12,11 +12,11 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from config.client.hosts import CODEX, HOSTS, Host
+from personal.accounts.sources import add_coding_agent, host_secret, token_sources
+from personal.core.pages import PersonRequest
+from personal.core.repeats import new_secret, secret_for_page
+from personal.core.tokens import source_with_token
 from personal.models.sources import hash_token, token_from
-from personal.queries.sources import source_with_token, token_sources
-from personal.services.sources import add_coding_agent, host_secret
-from personal.views.base import PersonRequest
-from personal.views.repeats import new_secret, secret_for_page
 
 
 @require_POST

@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 from django.db import InterfaceError, OperationalError, close_old_connections
 from django.utils import timezone
 
-from personal.api.base import Unavailable
-from radar.queries.waits import Wait, ended_waits
+from personal.core.api import Unavailable
+from radar.items.waits import Wait, ended_waits
 
 logger = logging.getLogger(__name__)
 

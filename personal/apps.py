@@ -6,7 +6,7 @@ class PersonalConfig(AppConfig):
     name = "personal"
 
     def ready(self) -> None:
-        from personal import triggers
-        from personal.services import devices  # noqa: F401
+        from personal.accounts import devices  # noqa: F401
+        from personal.core import triggers
 
         post_migrate.connect(triggers.install, sender=self)

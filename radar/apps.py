@@ -5,4 +5,4 @@ class RadarConfig(AppConfig):
     name = "radar"
 
     def ready(self) -> None:
-        from radar.services import receivers  # noqa: F401
+        from radar.items import receivers  # noqa: F401

@@ -3,9 +3,9 @@
 import factory
 from django.utils import timezone
 
+from personal.accounts.sources import add_source
 from personal.models import Permission, Person, Source
-from personal.services.sources import add_source
-from radar.services.accounts import open_account
+from radar.accounts.opening import open_account
 
 PASSWORD = "a long enough password"
 

@@ -6,15 +6,15 @@ from django.apps import apps
 from django.db import connection
 from django.utils import timezone
 
+from personal.accounts.devices import issue_sign_in_code
+from personal.beliefs.authority import approve_belief
+from personal.beliefs.meaning import store_embeddings
+from personal.core.locks import next_number
+from personal.core.revisions import write_revisions
 from personal.models import Block, Declaration, PrunedUse
-from personal.queries.numbers import next_number
 from personal.rules.meaning import Encoded
-from personal.services.authority import approve_belief
-from personal.services.devices import issue_sign_in_code
-from personal.services.meaning import store_embeddings
-from personal.services.revisions import write_revisions
 from radar.models import CalendarFile, Channel, Feed, Retention, SeenEntries
-from radar.services.nudges import claim_nudge, record_nudge
+from radar.nudges.sending import claim_nudge, record_nudge
 from tests.clients import Api, Pages
 
 SECRET = "s3cret-in-a-link"

@@ -10,10 +10,10 @@ from django.urls import reverse
 from config.demo import papers, worked_review
 from config.demo.script import ScriptedTime, Sender, Visitor, scripted_time, upload_calendar
 from personal.models import Person
+from radar.accounts.opening import open_account
 from radar.rules.meetings import Interval
 from radar.rules.routine import QuietHours
-from radar.services.accounts import open_account
-from radar.services.context import set_quiet_hours
+from radar.schedule.context import set_quiet_hours
 
 HOUR = 15
 MINUTE = timedelta(minutes=1)

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from personal.models import Person
 from radar.models import Watch
-from radar.services.watches import save_watch
+from radar.watches.editing import save_watch
 
 SCOPE = "research:protocol-p1"
 TRACKED_SCOPE = "protocol P1, partial synchrony"

@@ -13,12 +13,12 @@ from django.db.models import Min
 from django.test import Client
 from django.utils import timezone
 
+from personal.accounts.sources import add_source
 from personal.models import Person
-from personal.services.sources import add_source
-from radar.integrations.calendars.sync import add_upload
+from radar.calendars.sync import add_upload
+from radar.items.catching_up import advance
 from radar.models import Schedule
 from radar.rules.meetings import Interval
-from radar.services.events import advance
 
 HOST = "127.0.0.1"
 

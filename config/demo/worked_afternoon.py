@@ -10,14 +10,14 @@ from django.utils import timezone
 from config.demo import papers
 from config.demo.script import Sender, Visitor, scripted_time, upload_calendar
 from personal.models import Person
+from radar.accounts.opening import open_account
+from radar.items.judging import watches_of
+from radar.items.queries import feedback_on, items_of, model_receipts_of
 from radar.models import Feedback, Item
 from radar.models.decisions import in_short
-from radar.queries.items import feedback_on, items_of, model_receipts_of
-from radar.queries.watches import watches_of
 from radar.rules.meetings import Interval
-from radar.services.accounts import open_account
-from radar.services.context import arrange_day
-from radar.services.watches import remove_watch
+from radar.schedule.context import arrange_day
+from radar.watches.editing import remove_watch
 
 INTRODUCTION = """\
 The worked afternoon. The items and the model are scripted; the services and the page view are real.

@@ -7,9 +7,10 @@ from typing import Any
 from django.utils import timezone
 
 from config.demo.script import Sender, Visitor
+from personal.beliefs.assessment import assess, beliefs_of
+from personal.beliefs.uses import affects
 from personal.models import Belief
-from personal.queries.beliefs import affects, assess, beliefs_of
-from radar.services.accounts import open_account
+from radar.accounts.opening import open_account
 
 INTRODUCTION = "The worked review. The model is a script; the services and the form posts are real."
 

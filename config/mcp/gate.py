@@ -9,7 +9,8 @@ from importlib import import_module
 from typing import Any, NoReturn, TypeVar
 
 from config.waiting import WaitingRoom, in_thread
-from personal.api.base import (
+from personal.accounts.sources import any_model_source
+from personal.core.api import (
     MAX_BODY,
     STATUSES,
     Unauthenticated,
@@ -18,9 +19,8 @@ from personal.api.base import (
     note_outcome,
 )
 from personal.models import Source
-from personal.queries.sources import any_model_source
 from personal.rules.refusal import NotAllowed, Refusal, TooLarge, TooMany
-from radar.queries.waits import Wait
+from radar.items.waits import Wait
 
 LOOK_FOR_MODELS_EVERY = 2
 

@@ -1,7 +1,7 @@
 """What a model is told when it connects. Each tool describes itself."""
 
 from personal.models import Source
-from radar.queries.watches import scopes_in_use
+from radar.items.judging import scopes_in_use
 
 SCOPES_LISTED = 50
 

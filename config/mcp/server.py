@@ -16,18 +16,17 @@ from mcp.server import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 
-import personal.mcp.tools
-import radar.mcp.tools
+import personal.beliefs.tools
+import radar.items.tools
 from config.mcp.gate import REFUSED, Caller, in_words
 from config.mcp.instructions import about_scopes, instructions_for
-from personal.api.base import MAX_BODY, Unavailable, note_outcome
-from personal.mcp.base import Tool, schema_of
+from personal.core.api import MAX_BODY, Unavailable, note_outcome
+from personal.core.tools import Tool, schema_of
 from personal.models import Source
 from personal.rules.refusal import Refusal, TooMany
-from radar.queries.waits import Wait
-from radar.services.waits import Outcome
+from radar.items.waits import Outcome, Wait
 
-TOOLS = {tool.name: tool for tool in (*radar.mcp.tools.TOOLS, *personal.mcp.tools.TOOLS)}
+TOOLS = {tool.name: tool for tool in (*radar.items.tools.TOOLS, *personal.beliefs.tools.TOOLS)}
 
 
 def _describe(tool: Tool) -> types.Tool:

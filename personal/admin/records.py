@@ -8,12 +8,12 @@ from django.utils import timezone
 from django.utils.html import format_html_join
 
 from personal.admin.base import AuditAdmin, site, steps
+from personal.beliefs.assessment import assess
+from personal.beliefs.observations import called
+from personal.beliefs.plans import plan_status
+from personal.beliefs.uses import plans_holding, uses_of
+from personal.core.integrity import faults_of
 from personal.models import Belief, Declaration, ModelReceipt, Observation, Person, Plan, Source
-from personal.queries.beliefs import assess
-from personal.queries.integrity import faults_of
-from personal.queries.observations import called
-from personal.queries.plans import plan_status
-from personal.queries.uses import plans_holding, uses_of
 
 PLANS_LISTED = 100
 

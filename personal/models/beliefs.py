@@ -8,8 +8,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.functional import cached_property
 
-from personal.models.edits import FlaggedWhenEdited, index_of_edits
-from personal.models.integrity import ErasableText, Revised, Revisions
+from personal.models.integrity import ErasableText, FlaggedWhenEdited, Revised, Revisions, index_of_edits
 from personal.models.observations import Observation
 from personal.models.people import Person
 from personal.models.sources import Source

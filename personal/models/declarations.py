@@ -5,8 +5,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from personal.models.beliefs import Belief
-from personal.models.edits import FlaggedWhenEdited, index_of_edits
-from personal.models.integrity import ErasableText, Revised, Revisions
+from personal.models.integrity import ErasableText, FlaggedWhenEdited, Revised, Revisions, index_of_edits
 from personal.models.people import Person
 from personal.rules import precedence, scopes, statements
 

@@ -6,16 +6,15 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from personal.admin.base import AuditAdmin, site, steps
+from personal.core.integrity import faults_of
 from personal.models import Declaration, Person
-from personal.queries.integrity import faults_of
 from personal.rules.search import number_in
 from personal.templatetags.words import exact_time
+from radar.items.catching_up import advance_one_step, people_to_catch_up
+from radar.items.queries import feedback_on, model_receipts_of
 from radar.models import Decision
 from radar.models.decisions import in_short
-from radar.queries.clock import people_to_catch_up
-from radar.queries.items import feedback_on, model_receipts_of
 from radar.rules.timing import Mode
-from radar.services.events import advance_one_step
 
 RECEIPTS_LISTED = 50
 COMPARED = {

@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils.html import format_html_join
 
 from personal.admin.base import AuditAdmin, site, steps
-from personal.queries.integrity import faults_of
+from personal.core.integrity import faults_of
 from radar.models import HumanReceipt, Item, Nudge, Watch
 
 ITEMS_LISTED = 200

@@ -1,16 +1,13 @@
-from radar.models.bridges import Bridge
-from radar.models.calendars import BusyInterval, Calendar, CalendarFile
-from radar.models.clocks import Heartbeat
+from radar.models.clock import Heartbeat, Sweep
 from radar.models.context import ContextFact, Schedule
 from radar.models.decisions import Decision
-from radar.models.feeds import Feed, SeenEntries
 from radar.models.items import Item
 from radar.models.marks import Marks, Tray
 from radar.models.nudges import Channel, Nudge, VapidKey
 from radar.models.receipts import Feedback, HumanReceipt
 from radar.models.retention import Pruning, Retention
-from radar.models.sweeps import Sweep
-from radar.models.watches import Watch
+from radar.models.subscriptions import BusyInterval, Calendar, CalendarFile, Feed, SeenEntries
+from radar.models.watches import Bridge, Watch
 
 __all__ = [
     "Bridge",

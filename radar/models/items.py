@@ -7,8 +7,7 @@ from django.urls import reverse
 from personal.models import Permission, Person, Source
 from personal.models.integrity import ErasableText
 from personal.rules import checksums, scopes
-from personal.rules.display.characters import as_line
-from personal.rules.display.style import Style
+from personal.rules.display.characters import Style, as_line
 from personal.rules.display.words import opening_of
 from personal.rules.resolutions import Resolution
 from radar.rules.qualification import Candidate

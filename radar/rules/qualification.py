@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, tzinfo
 from enum import StrEnum
 
-from personal.rules.display.style import AS_PLAIN, Style
+from personal.rules.display.characters import AS_PLAIN, Style
 from personal.rules.display.words import visible_words
 from personal.rules.scopes import EVERYTHING
 from radar.rules.reasons import Origin, Reason

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 
-from personal.rules.display.style import AS_MARKDOWN, Style
+from personal.rules.display.characters import AS_MARKDOWN, Style
 from personal.rules.refusal import Refusal
 from personal.rules.resolutions import Resolution
 from radar.rules.units import Unit, validate_units

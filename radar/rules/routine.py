@@ -46,3 +46,8 @@ def next_digest(times: Sequence[time], zone: ZoneInfo, after: datetime) -> datet
     today = after.astimezone(zone).date()
     digests = (wall_clock(today + offset * _DAY, at, zone) for offset in range(3) for at in times)
     return min(digest for digest in digests if digest > after)
+
+
+def whole_day(day: date, zone: ZoneInfo) -> Interval:
+    """It lasts 23 or 25 hours when the clocks change."""
+    return Interval(wall_clock(day, time.min, zone), wall_clock(day + timedelta(days=1), time.min, zone))

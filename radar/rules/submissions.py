@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 
 from personal.rules.checksums import digest
-from personal.rules.display.style import Style
+from personal.rules.display.characters import Style
 from personal.rules.refusal import Refusal
 from radar.rules.resolution import Check, Rendering, check_renderings, validate
 from radar.rules.units import Unit

@@ -7,20 +7,21 @@ from django.utils import timezone
 
 from personal.models import Person
 from personal.rules.times import length_in_words
-from radar.integrations.addresses import mask
+from radar.calendars.storing import faulty_calendars
+from radar.feeds.storing import feeds_of
 from radar.models import Calendar, Channel
-from radar.queries import subscriptions
+from radar.nudges.devices import vapid_key
+from radar.outbound.addresses import mask
 from radar.rules.meetings import Interval
-from radar.services.push import vapid_key
 
 register = template.Library()
 register.filter("masked", mask)
-register.simple_tag(subscriptions.faulty_calendars)
+register.simple_tag(faulty_calendars)
 
 
 @register.simple_tag
 def feed_counts(person: Person) -> dict[str, int]:
-    return subscriptions.feeds_of(person).aggregate(all=Count("pk"), failing=Count("pk", filter=~Q(fault="")))
+    return feeds_of(person).aggregate(all=Count("pk"), failing=Count("pk", filter=~Q(fault="")))
 
 
 @register.filter

@@ -1,26 +1,32 @@
+"""What a sender wrote, on a page."""
+
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
 from django import template
+from django.template import Context
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.safestring import SafeString, mark_safe
 
 from personal.models import Person, Source
+from personal.rules.display.characters import Format, prepared
+from personal.rules.display.html import to_html
+from personal.rules.display.parsing import MAX_COST, cost_of
 from personal.templatetags.words import when
+from radar.history.search import HELD_FOR
+from radar.inbox.presenting import Shown
+from radar.inbox.why_now import when_it_comes
+from radar.items import bridges
 from radar.models import Bridge, Decision, Item, Tray
 from radar.models.decisions import in_short
-from radar.queries import watches
-from radar.queries.history import HELD_FOR
 from radar.rules.circumstances import Situation
 from radar.rules.qualification import qualify
 from radar.rules.questions import State
-from radar.rules.timing import Mode
-from radar.services.receipts import Shown
 
 register = template.Library()
-register.filter(in_short)
 
 BRIDGES_LISTED = 25
 
@@ -30,6 +36,11 @@ _CALLED_OFF = {
     State.REPLACED: "its source sent a newer item",
     State.WITHDRAWN: "its source withdrew it",
 }
+
+# What the texts of one page may cost to parse. Once it is spent, those that aren't short are shown plain.
+PAGE_BUDGET = 2 * MAX_COST
+SHORT = 300
+register.filter(in_short)
 
 
 @register.filter
@@ -90,17 +101,6 @@ def whereabouts(item: Item, situation: Situation) -> str:
     return Tray(marks.tray).label.lower()
 
 
-def when_it_comes(item: Item, situation: Situation) -> str:
-    if item.decision.mode == Mode.DIGEST:
-        return f"in the digest at {when(item.decision.deliver_after)}"
-    if situation.next_break:
-        return f"at your break, {when(situation.next_break)}"
-    # With no break in sight it is queued, but once the person is free the table may choose the digest.
-    if item.acts_by and not item.skips_digest and situation.digest_would_serve(item.acts_by):
-        return f"in the digest at {when(situation.digest)}"
-    return f"at your next break, or at {when(situation.digest)}"
-
-
 @register.filter
 def deadline_at_risk(item: Item, situation: Situation) -> datetime | None:
     """A waiting item's deadline, if it will have passed by the time that the item comes."""
@@ -130,4 +130,18 @@ def history_url(since: date, until: date, **filters: Any) -> str:
 @register.simple_tag
 def bridges_to_review(person: Person) -> Any:
     """For the review page, whose view is `personal`'s and can't know of bridges."""
-    return watches.bridges_to_review(person)[:BRIDGES_LISTED]
+    return bridges.bridges_to_review(person)[:BRIDGES_LISTED]
+
+
+@register.simple_tag(takes_context=True)
+def sent_text(context: Context, card: Shown) -> SafeString:
+    style = card.item.shown_style
+    if style.format != Format.PLAIN and SHORT < (cost := cost_of(prepared(card.text, style))) <= MAX_COST:
+        # The bottom of the render context is shared by all the templates of a page.
+        page: dict[Any, Any] = context.render_context.dicts[0]
+        spent = page.get("parsing_cost", 0) + cost
+        if spent > PAGE_BUDGET:
+            style = replace(style, format=Format.PLAIN)
+        else:
+            page["parsing_cost"] = spent
+    return mark_safe(to_html(card.text, style))

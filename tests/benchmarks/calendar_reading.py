@@ -9,8 +9,8 @@ import sys
 import time
 from datetime import timedelta
 
-from radar.integrations.calendars.reader import read_calendar
-from tests.radar.integrations.calendars.ical_files import MARCH, calendar, event
+from radar.calendars.reader import read_calendar
+from tests.radar.calendars.ical_files import MARCH, calendar, event
 
 
 def export(size):

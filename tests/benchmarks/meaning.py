@@ -11,9 +11,9 @@ which leaves room under the aim of a quarter. The held-out set has no part in th
 import csv
 import sys
 
+from personal.beliefs.similar import WordIndex
 from personal.rules.meaning import CLOSE_ENOUGH
-from personal.rules.overlap import WordIndex
-from radar.integrations.meaning.encoder import encode, unit_vectors
+from radar.meaning.encoder import encode, unit_vectors
 from tests.needs import ROOT, sentence_encoder
 
 LISTED = 3

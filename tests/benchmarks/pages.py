@@ -27,10 +27,12 @@ PATHS = [
 def one_closed_day(person, now):
     """Three revisions for each item that is held, shown and done, and one for each that is withheld."""
     from config.demo.script import Sender, scripted_time
+    from radar.inbox.acts import mark_done
+    from radar.inbox.presenting import Shown, record_presentation
+    from radar.items.queries import items_of
     from radar.models import HumanReceipt
-    from radar.queries.items import items_of
     from radar.rules.context import Key
-    from radar.services import context, marks, receipts
+    from radar.schedule import context
 
     with scripted_time(now):
         context.declare(by=person, key=Key.FOCUS_MODE, value="blockers_only", until=None, now=now)
@@ -42,9 +44,9 @@ def one_closed_day(person, now):
         Sender(person, "builds", "system").post("items/batch", items=sent)
         context.end_declaration(by=person, key=Key.FOCUS_MODE, now=now)
     day = items_of(person).filter(source__name="builds")
-    shown = [receipts.Shown(item, "SOURCE") for item in day.filter(marks__tray="due")]
-    receipts.record_presentation(person=person, shown=shown, page=HumanReceipt.Page.INBOX, now=now)
-    marks.mark_done(by=person, public_ids=[each.item.public_id for each in shown], now=now)
+    shown = [Shown(item, "SOURCE") for item in day.filter(marks__tray="due")]
+    record_presentation(person=person, shown=shown, page=HumanReceipt.Page.INBOX, now=now)
+    mark_done(by=person, public_ids=[each.item.public_id for each in shown], now=now)
     return day.earliest("pk").pk
 
 

@@ -19,16 +19,18 @@ from django.db import connection, transaction  # noqa: E402
 from django.test.utils import CaptureQueriesContext  # noqa: E402
 from django.utils import timezone  # noqa: E402
 
-from personal.inputs.importing import import_file  # noqa: E402
+from personal.beliefs.adoption import keep_proposals  # noqa: E402
+from personal.beliefs.meaning import (  # noqa: E402
+    people_to_encode,
+    store_embeddings,
+)
+from personal.beliefs.observations import record_own_observation  # noqa: E402
+from personal.beliefs.plans import make_plan  # noqa: E402
+from personal.core.revisions import write_revisions  # noqa: E402
+from personal.importing.imports import import_file  # noqa: E402
 from personal.models.beliefs import Belief, citation_digest  # noqa: E402
-from personal.queries.meaning import people_to_encode  # noqa: E402
 from personal.rules.checksums import fingerprint  # noqa: E402
 from personal.rules.meaning import Encoded  # noqa: E402
-from personal.services.adoption import keep_proposals  # noqa: E402
-from personal.services.meaning import store_embeddings  # noqa: E402
-from personal.services.observations import record_own_observation  # noqa: E402
-from personal.services.plans import make_plan  # noqa: E402
-from personal.services.revisions import write_revisions  # noqa: E402
 from tests.clients import Pages  # noqa: E402
 from tests.factories import PersonFactory, SourceFactory  # noqa: E402
 

@@ -3,16 +3,16 @@
 from collections import deque
 
 from config.demo.script import next_wake, scripted_time, upload_calendar
-from personal.services.sources import add_source
-from radar.queries.nudges import channels_to_look_at
+from personal.accounts.sources import add_source
+from radar.accounts.opening import open_account
+from radar.items.catching_up import advance
+from radar.items.submitting import submit_item
+from radar.nudges.outbox import channels_to_look_at
+from radar.nudges.sending import claim_nudge, record_nudge
 from radar.rules.meetings import Interval
 from radar.rules.routine import QuietHours
 from radar.rules.submissions import Submission
-from radar.services.accounts import open_account
-from radar.services.context import set_quiet_hours
-from radar.services.events import advance
-from radar.services.items import submit_item
-from radar.services.nudges import claim_nudge, record_nudge
+from radar.schedule.context import set_quiet_hours
 from tests.benchmarks.working_week import MONDAY, QUIET_FROM, QUIET_UNTIL
 
 

@@ -6,14 +6,14 @@ from django.utils import timezone
 
 from config.demo.afternoon import seed_afternoon
 from config.demo.script import Sender, Visitor
+from personal.beliefs.authority import block_belief
+from personal.beliefs.declarations import declare, retire_declaration
+from personal.importing.imports import import_memories
 from personal.models import Source
 from personal.rules.statements import Statement
-from personal.services.blocks import block_belief
-from personal.services.declarations import declare, retire_declaration
-from personal.services.imports import import_memories
+from radar.feeds.storing import import_feeds
 from radar.models import Calendar, Feed
-from radar.services.channels import add_channel
-from radar.services.feeds import import_feeds
+from radar.nudges.channels import add_channel
 from tests.factories import PASSWORD
 
 TITLE = "W" * 300

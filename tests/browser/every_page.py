@@ -32,7 +32,7 @@ LIVED_IN = [
 # No address leads to these while all is well, so they are rendered by name.
 BY_TEMPLATE = [
     *("400.html", "403.html", "403_csrf.html", "413.html", "500.html", "503.html"),
-    "personal/locked_out.html",
+    "personal/accounts/locked_out.html",
 ]
 
 # These answer a GET, but not with a page of Tactful's own.

@@ -9,10 +9,10 @@ import requests
 from django.core.management import CommandError, call_command
 from django.test import Client
 
+from personal.core.tokens import source_with_token
 from personal.models import Person, Source
-from personal.queries.sources import source_with_token
+from radar.accounts.views import setup_path
 from radar.clock import Clock
-from radar.views.accounts import setup_path
 from tests.factories import PASSWORD, PersonFactory
 
 ACCOUNT = {

@@ -6,10 +6,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from personal.admin import site
+from personal.core.revisions import write_revisions
 from personal.models import Belief, Declaration, ModelReceipt, Observation, Plan
-from personal.services.revisions import write_revisions
 from radar.models import Channel, Decision
-from radar.services.nudges import claim_nudge, record_nudge
+from radar.nudges.sending import claim_nudge, record_nudge
 from tests.clients import Pages, queries_for
 from tests.factories import PersonFactory
 from tests.populated import declare, populate

@@ -7,8 +7,8 @@ import tomllib
 import pytest
 
 from config.client.hosts import HOSTS
+from personal.core.tokens import source_with_token
 from personal.models import Source
-from personal.queries.sources import source_with_token
 from tests.senders import recipes_on
 
 

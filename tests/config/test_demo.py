@@ -9,11 +9,12 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from config.demo.afternoon import afternoon_zone, seed_afternoon
+from personal.beliefs.assessment import approved, awaiting_review
+from personal.beliefs.uses import affects
 from personal.models import Person
-from personal.queries.beliefs import affects, approved, awaiting_review
-from radar.queries.context import situation_at
-from radar.queries.watches import bridges_to_review
-from radar.services.events import advance
+from radar.items.bridges import bridges_to_review
+from radar.items.catching_up import advance
+from radar.items.situation import situation_at
 from tests.clients import Pages
 from tests.factories import PASSWORD
 

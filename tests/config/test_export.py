@@ -9,10 +9,10 @@ from django.core.management import CommandError, call_command
 from django.db import connection, connections
 from django.utils import timezone
 
+from personal.core import export as personal
+from personal.core.ownership import paths_to_owner
 from personal.models import Person
-from personal.queries import export as personal
-from personal.queries.ownership import paths_to_owner
-from radar.queries import export as radar
+from radar.data import export as radar
 from tests.clients import Api, Pages
 from tests.config.databases import sqlite_file
 from tests.factories import PersonFactory

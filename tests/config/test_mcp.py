@@ -15,9 +15,9 @@ from config.bodies import with_whole_body
 from config.mcp.gate import with_mcp
 from config.waiting import WaitingRoom
 from personal.models import Belief, ModelReceipt
-from radar.api.requests import NewItem
+from radar.items.requests import NewItem
 from radar.models import HumanReceipt, Item
-from radar.services.watches import save_watch
+from radar.watches.editing import save_watch
 from tests.agents import MODES, bearer, mcp_client
 from tests.clients import Api, proposal
 from tests.factories import PersonFactory, SourceFactory

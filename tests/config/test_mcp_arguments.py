@@ -4,12 +4,12 @@ from datetime import timedelta
 
 import pytest
 
-from personal.mcp.tools import PLAN, PROPOSE
+from personal.beliefs.tools import PLAN, PROPOSE
 from personal.rules.refusal import Refusal
-from radar.mcp.tools import SUBMIT
+from radar.items.tools import SUBMIT
 from radar.models import Item
 from tests.factories import SourceFactory
-from tests.personal.control import write
+from tests.personal.beliefs.control import write
 
 
 def call(tool, source, arguments):

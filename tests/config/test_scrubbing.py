@@ -9,11 +9,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from personal.queries.scrubs import unfinished_scrubs
-from personal.services import scrubbing
+from personal.core import scrubbing
+from personal.core.scrubbing import unfinished_scrubs
 from radar.clock import SCRUBS
-from radar.queries.context import situation_at
-from radar.services import pruning
+from radar.data import retention
+from radar.items.situation import situation_at
 from tests.clients import Api, Pages
 from tests.config.databases import sqlite_file
 from tests.factories import PASSWORD, PersonFactory
@@ -142,11 +142,11 @@ def test_pruned_words_leave_the_files_with_one_rewrite_for_all_the_steps(folder,
     for _ in range(3):
         agent.submit(f"More on {WORD}. " * 500, valid_until="2020-01-01")
     ada.act("/settings/your-data/retention/", item_days=30)
-    monkeypatch.setattr(pruning, "RECORDS_A_STEP", 1)
+    monkeypatch.setattr(retention, "RECORDS_A_STEP", 1)
     now = timezone.now() + timedelta(days=31)
 
     with CaptureQueriesContext(connection) as queries:
-        pruning.prune(person=ada.person, now=now)
+        retention.prune(person=ada.person, now=now)
     statements = [query["sql"] for query in queries]
     assert "hasn't finished clearing" in ada.text("/settings/your-data/")
     with CaptureQueriesContext(connection) as queries:

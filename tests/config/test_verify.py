@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from personal import triggers
+from personal.core import triggers
 from personal.models import Belief
 from radar.models import Decision, Marks
 from tests.clients import Pages

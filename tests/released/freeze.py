@@ -16,9 +16,9 @@ def fill():
     """A row in every table, and records in the states that a checksum or a migration might trip on."""
     from django.utils import timezone
 
-    from personal.services.authority import approve_belief, revoke_belief
-    from personal.services.erasure import erase_belief
-    from radar.services.erasure import erase_item
+    from personal.beliefs.authority import approve_belief, revoke_belief
+    from personal.beliefs.erasure import erase_belief
+    from radar.data.erasure import erase_item
     from tests.factories import PersonFactory
     from tests.populated import populate
 

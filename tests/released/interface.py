@@ -9,7 +9,7 @@ from drf_spectacular.generators import SchemaGenerator
 from config.client import COMMANDS
 from config.client.main import parser_for
 from config.mcp.server import TOOLS
-from personal.mcp.base import schema_of
+from personal.core.tools import schema_of
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/openapi.json"))
 

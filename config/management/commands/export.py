@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from django.utils import timezone
 
+from personal.core import export as personal
 from personal.management.base import TactfulCommand
-from personal.queries import export as personal
-from radar.queries import export as radar
+from radar.data import export as radar
 
 
 class Command(TactfulCommand):

@@ -9,10 +9,10 @@ import uvicorn
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from personal import triggers
+from personal.core import triggers
 from personal.models import Person
 from radar import clock
-from radar.views.accounts import setup_path
+from radar.accounts.views import setup_path
 
 
 class Command(BaseCommand):

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from personal import triggers
-from personal.queries import integrity as personal
-from radar.queries import integrity as radar
+from personal.core import integrity as personal
+from personal.core import triggers
+from radar.data import integrity as radar
 
 
 class Command(BaseCommand):

@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from django.utils import timezone
 
-from personal.inputs.importing import import_file
-from personal.inputs.memories import MAX_BYTES
+from personal.importing.imports import import_file
+from personal.importing.memories import MAX_BYTES
 from personal.management.base import TactfulCommand
 from personal.rules.scopes import EVERYTHING
 

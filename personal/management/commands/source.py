@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management import CommandParser
 from django.utils import timezone
 
+from personal.accounts.sources import add_source
 from personal.management.base import TactfulCommand
 from personal.models import Permission, Source
-from personal.services.sources import add_source
 
 
 class Command(TactfulCommand):

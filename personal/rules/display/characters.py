@@ -1,9 +1,10 @@
-"""Terminal codes, and characters that hide or reorder text."""
+"""How a text is to be read, and the terminal codes and other characters that hide or reorder it."""
 
 import re
+from dataclasses import dataclass
+from enum import StrEnum
 from itertools import islice
 
-from personal.rules.display.style import Style
 from personal.rules.guard.hidden_text import INVISIBLE, NEEDED
 
 # Past this many in one text, joiners in emoji and in words are spelled out too, since that is quicker.
@@ -12,6 +13,24 @@ MAX_EXAMINED = 1000
 # Colours and cursor movements (ECMA-48), a reset of the character set, and the ends of a terminal's link.
 _ANSI = re.compile(r"\x1b(?:\[[0-?]*+[@-~]|\(B|\]8;[^;\s\x1b]*+;(?:\w++://[!-~]*+)?(?:\x07|\x1b\\))")
 _HIDDEN = re.compile(rf"{INVISIBLE.pattern[:-1]}\r\u2028\u2029]")
+
+
+class Format(StrEnum):
+    MARKDOWN = "markdown"
+    PLAIN = "plain"
+    UNSTATED = ""
+
+
+@dataclass(frozen=True)
+class Style:
+    """How to read a text. The person acts on a question as they see it, so it errs toward the exact text."""
+
+    format: str
+    question: bool = False
+
+
+AS_MARKDOWN = Style(Format.MARKDOWN)
+AS_PLAIN = Style(Format.PLAIN)
 
 
 class _Spellings(dict[int, str]):

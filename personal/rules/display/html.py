@@ -8,9 +8,8 @@ from itertools import islice
 import nh3
 from markdown_it.token import Token
 
-from personal.rules.display.characters import revealed
+from personal.rules.display.characters import Format, Style, revealed
 from personal.rules.display.parsing import parse
-from personal.rules.display.style import Format, Style
 
 # Bare addresses in one text. Any after these stay text.
 MAX_LINKS = 200

@@ -8,9 +8,8 @@ from itertools import groupby
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from personal.rules.display.characters import prepared
-from personal.rules.display.style import Format, Style
-from personal.rules.markdown import CAUTIOUS, LOSSLESS, MARKDOWN, MAX_NESTING
+from personal.rules.display.characters import Format, Style, prepared
+from personal.rules.display.markdown import CAUTIOUS, LOSSLESS, MARKDOWN, MAX_NESTING
 
 # In the units of `cost_of`. A text that costs more is left exact.
 MAX_COST = 15_000

@@ -7,9 +7,8 @@ out in one pass, without the parser.
 import re
 from html import unescape
 
-from personal.rules.display.characters import as_line, prepared, without_hidden
-from personal.rules.display.style import Format, Style
-from personal.rules.markdown import BOLD
+from personal.rules.display.characters import Format, Style, as_line, prepared, without_hidden
+from personal.rules.display.markdown import BOLD
 
 # Enough for a label, even after a link with a long address.
 OPENING = 2500

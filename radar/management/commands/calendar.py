@@ -9,8 +9,8 @@ from django.utils import timezone
 from personal.management.base import TactfulCommand
 from personal.models.people import zone_names
 from personal.rules.times import on_the_clock, read_time, write_time
-from radar.integrations.calendars.reader import Reading, read_calendar
-from radar.integrations.fetch import file_or_url
+from radar.calendars.reader import Reading, read_calendar
+from radar.outbound.fetch import file_or_url
 from radar.rules.circumstances import LOOK_AHEAD
 from radar.rules.meetings import busy_until, stretches
 from radar.rules.polling import window

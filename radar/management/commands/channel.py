@@ -4,9 +4,9 @@ from django.core.management import CommandParser
 from django.utils import timezone
 
 from personal.management.base import TactfulCommand
-from radar.integrations.addresses import is_this_machine, mask
-from radar.queries.nudges import nudge_link
-from radar.services.channels import add_channel
+from radar.nudges.channels import add_channel
+from radar.nudges.outbox import nudge_link
+from radar.outbound.addresses import is_this_machine, mask
 
 
 class Command(TactfulCommand):

@@ -9,8 +9,8 @@ from django.core.management import CommandParser
 
 from personal.management.base import TactfulCommand
 from personal.rules.times import write_time
-from radar.integrations.feeds.reader import Feed, Subscription, read_contents
-from radar.integrations.fetch import file_or_url
+from radar.feeds.reader import Feed, Subscription, read_contents
+from radar.outbound.fetch import file_or_url
 
 
 class Command(TactfulCommand):

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import CommandParser
 
 from personal.management.base import TactfulCommand
-from radar.integrations.meaning.jobs import turn_on
+from radar.meaning.jobs import turn_on
 
 
 class Command(TactfulCommand):

@@ -6,7 +6,7 @@ from django.core.management import CommandError, CommandParser
 from django.utils import timezone as clock
 
 from personal.management.base import TactfulCommand
-from radar.services.accounts import open_account
+from radar.accounts.opening import open_account
 
 
 class Command(TactfulCommand):

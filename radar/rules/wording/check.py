@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import groupby, islice
 
-from personal.rules.display.style import AS_MARKDOWN, Style
+from personal.rules.display.characters import AS_MARKDOWN, Style
 from radar.rules.units import Role, Unit
 from radar.rules.wording.displayed import blocks_of, conceals, fragment_of
 from radar.rules.wording.passage import Passage, Place, TooInvolved, phrase_of

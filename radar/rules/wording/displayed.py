@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from markdown_it.token import Token
 
+from personal.rules.display.characters import AS_MARKDOWN, Style
 from personal.rules.display.parsing import parse, parse_fragment
-from personal.rules.display.style import AS_MARKDOWN, Style
 
 # Stands in for struck words, images and links' titles, so that no unit can be found in or across them.
 GAP = "\N{OBJECT REPLACEMENT CHARACTER}"

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils import timezone
 
-from personal.services.authority import approve_belief
-from personal.services.observations import record_own_observation
-from personal.services.proposals import Proposal, propose
+from personal.beliefs.authority import approve_belief
+from personal.beliefs.observations import record_own_observation
+from personal.beliefs.proposals import Proposal, propose
 from tests.benchmarks.speed.harness import Http, installed, medians, peer, person_with_source, process, row
 
 SCOPES, EACH = 500, 20

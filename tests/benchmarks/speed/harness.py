@@ -14,9 +14,9 @@ from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
 
+from personal.accounts.sources import add_source
 from personal.models import Permission, Person
-from personal.services.sources import add_source
-from radar.services.context import changing_facts
+from radar.schedule.context import changing_facts
 from tests.needs import ROOT
 from tests.server import Installation
 

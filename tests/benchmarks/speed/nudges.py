@@ -10,12 +10,12 @@ from datetime import timedelta
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
+from radar.items.submitting import submit_items
+from radar.nudges.channels import add_device
 from radar.rules.context import Fact, Key
 from radar.rules.reasons import Origin
 from radar.rules.submissions import Submission
-from radar.services.channels import add_device
-from radar.services.context import post_facts
-from radar.services.items import submit_items
+from radar.schedule.context import post_facts
 from tests.benchmarks.speed.harness import MESSAGE, installed, person_with_source, row
 from tests.loopback import http_server
 from tests.push_service import PushService

@@ -6,13 +6,13 @@ from datetime import timedelta
 from django.db import connection, transaction
 from django.utils import timezone
 
-from personal.services.observations import record_observation
-from personal.services.proposals import Proposal, propose
+from personal.beliefs.observations import record_observation
+from personal.beliefs.proposals import Proposal, propose
+from radar.inbox.acts import mark_done
+from radar.inbox.presenting import Shown, record_presentation
+from radar.items.submitting import submit_items
 from radar.models import Decision, HumanReceipt, Item, Marks
 from radar.rules.submissions import Submission
-from radar.services.items import submit_items
-from radar.services.marks import mark_done
-from radar.services.receipts import Shown, record_presentation
 from tests.benchmarks.speed.harness import MESSAGE, Http, installed, medians, person_with_source, row
 from tests.factories import PASSWORD
 

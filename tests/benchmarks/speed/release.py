@@ -7,13 +7,13 @@ from datetime import timedelta
 from django.test import override_settings
 from django.utils import timezone
 
-from personal.services.sources import add_source
+from personal.accounts.sources import add_source
+from radar.items.submitting import submit_items
 from radar.models import Decision, Schedule
 from radar.rules.context import Fact, Key
 from radar.rules.reasons import Origin
 from radar.rules.submissions import Submission
-from radar.services.context import post_facts
-from radar.services.items import submit_items
+from radar.schedule.context import post_facts
 from tests.benchmarks.speed.harness import MESSAGE, Http, installed, person_with_source, row, seconds
 from tests.server import wait_for
 

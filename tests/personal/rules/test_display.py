@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from personal.rules.display.characters import AS_MARKDOWN, AS_PLAIN, Style
 from personal.rules.display.html import to_html
-from personal.rules.display.style import AS_MARKDOWN, AS_PLAIN, Style
 from personal.rules.display.words import opening_of, visible_words
 
 UNSTATED, QUESTION = Style(""), Style("", question=True)

@@ -30,7 +30,9 @@ _TREATMENT = any_of("""
 """)
 _TAKING = any_of("tak~, took, on, off, started, stopped, (was|is|been) prescribed, inject~")
 # "Takes medication daily", but not "takes medication histories".
-_FOR_THEMSELVES = "(?=$| (for|to|with|at|in|on|every|each|since|after|before|next|last|this|twice|three|_ly))"
+_FOR_THEIR_HEALTH = (
+    "(?=$| (for|to|with|at|in|on|every|each|since|after|before|next|last|this|twice|three|_ly))"
+)
 
 HEALTH = Vocabulary(
     Code.SENSITIVE_ATTRIBUTE,
@@ -61,9 +63,9 @@ HEALTH = Vocabulary(
     """,
     does=f"""
         diagnosed (with|as), (received|got|given) (a|an) ... diagnosis, (allergic) to (?!jargon|buzz|meet)_
-        {_TAKING} (_ )?(_ )?{_MEDICINE}{_FOR_THEMSELVES}
-        (undergo~|underwent|attend~|start~|receiv~|need~) (_ly )?{_TREATMENT}{_FOR_THEMSELVES}
-        (away|off|out|due|scheduled|booked|waiting|go~|went) (in )?(for|to) (_ )?{_TREATMENT}{_FOR_THEMSELVES}
+        {_TAKING} (_ )?(_ )?{_MEDICINE}{_FOR_THEIR_HEALTH}
+        (undergo~|underwent|attend~|start~|receiv~|need~) (_ly )?{_TREATMENT}{_FOR_THEIR_HEALTH}
+        (away|off|out|due|scheduled|booked|waiting|go~|went) (in )?(for|to) (_ )?{_TREATMENT}{_FOR_THEIR_HEALTH}
         (see~|saw|visit~) (a|an|their) (_ )?(therapist|psychiatrist|psychologist|counsell?or|_ologist
         |specialist)
         (us~|wear~|need~|carr~|rel~ on|walk~ with|in) (a |an )?(wheelchair|cane|crutches|hearing aids?

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.generics import CreateAPIView
 
 from config.urls import urlpatterns as tactful
-from personal.api.base import BearerToken
+from personal.core.api import BearerToken
 from tests.benchmarks.speed.floor.models import Note
 
 

@@ -1,0 +1,133 @@
+"""How a belief stands: its validity, its authority and any block of its words."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+
+from django.db.models import Prefetch, Q, QuerySet
+
+from personal.accounts.sources import told_about
+from personal.models import Belief, Block, Observation, Person, Source
+from personal.rules.checksums import fingerprint_without_signs
+from personal.rules.scopes import covers
+
+BLOCKED = "These words are blocked where it would apply."
+
+Standing = Belief.Standing
+
+
+class Blocks:
+    """One person's blocks, read once for any number of beliefs."""
+
+    def __init__(self, person_id: int) -> None:
+        self._exact: dict[str, list[str]] = defaultdict(list)
+        self._without_signs: dict[str, list[str]] = defaultdict(list)
+        rows = Block.objects.filter(person=person_id).values_list("fingerprint", "scope", "ignores_signs")
+        for fingerprint, scope, ignores_signs in rows:
+            (self._without_signs if ignores_signs else self._exact)[fingerprint].append(scope)
+
+    def cover(self, belief: Belief, scope: str = "") -> bool:
+        """Whether its words are blocked in this scope, or else in the one where it applies."""
+        blocked = self._exact.get(belief.fingerprint, [])
+        if self._without_signs:
+            loose = fingerprint_without_signs(belief.proposition, belief.person.salt)
+            blocked = blocked + self._without_signs.get(loose, [])
+        return any(covers(each, scope or belief.applied_scope) for each in blocked)
+
+
+def beliefs_of(person: Person) -> QuerySet[Belief]:
+    """Newest first, with all that a page shows of each."""
+    evidence = Observation.objects.select_related("source").order_by("observed_at")
+    beliefs = person.beliefs.select_related("source").prefetch_related(Prefetch("evidence", evidence))
+    return beliefs.order_by("-number")
+
+
+def awaiting_review(person: Person) -> QuerySet[Belief]:
+    return beliefs_of(person).filter(standing=Standing.PROPOSED, erased_at=None)
+
+
+def approved(person: Person, now: datetime) -> QuerySet[Belief]:
+    lasting = Q(approved_until=None) | Q(approved_until__gt=now)
+    return beliefs_of(person).filter(lasting, standing=Standing.APPROVED, erased_at=None)
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """A belief's validity and authority, kept apart, and what the person can do about it."""
+
+    belief: Belief
+    faults: list[str]
+    authorised: bool
+    narrowing_mends: bool
+    told: list[Source]
+    # Whether its words are blocked where it applies, and where narrowing would apply it.
+    blocked: bool
+    blocked_if_narrowed: bool
+
+    @property
+    def valid(self) -> bool:
+        return not self.faults
+
+    @property
+    def in_force(self) -> bool:
+        return self.valid and self.authorised
+
+    @property
+    def authority(self) -> str:
+        return "granted" if self.authorised else "refused"
+
+    @property
+    def offered_line(self) -> str:
+        """The exact line that agents are given, or would be if it were approved; nothing if none."""
+        return self.line_until(self.belief.approved_until if self.authorised else None)
+
+    def line_until(self, approved_until: datetime | None) -> str:
+        if not self.belief.is_open or not (self.valid or self.narrowing_mends):
+            return ""
+        belief = self.belief
+        scope = belief.supported_scope if self.narrowing_mends else belief.applied_scope
+        ends_at = min(filter(None, [belief.valid_until, approved_until]), default=None)
+        return str(replace(belief.line, scope=scope, ends_at=ends_at))
+
+    @cached_property
+    def acts(self) -> set[str]:
+        belief = self.belief
+        if belief.erased_at:
+            return set() if belief.text_matches_digest() else {"erase"}
+        if not belief.is_open:
+            return {"erase"} if self.blocked else {"erase", "block"}
+        acts = {"erase", "block", "reject" if belief.standing == Standing.PROPOSED else "revoke"}
+        # A new revision would give a damaged record a valid checksum, so it can only be refused.
+        if belief.intact:
+            acts.add("adopt")
+            if not self.authorised and not self.blocked:
+                acts.add("approve")
+            if belief.claim.expanded and not self.blocked_if_narrowed:
+                acts.add("narrow")
+        return acts
+
+    @property
+    def main_act(self) -> str:
+        """The act that would put it into effect; nothing if it is in force, or if none would."""
+        act = "approve" if self.valid else "narrow" if self.narrowing_mends else "adopt"
+        return act if act in self.acts else ""
+
+
+def assess(
+    belief: Belief, now: datetime, planners: list[Source] | None = None, blocks: Blocks | None = None
+) -> Assessment:
+    """Give `blocks` when assessing many, so that they are read once."""
+    blocks = blocks or Blocks(belief.person_id)
+    blocked, blocked_if_narrowed = blocks.cover(belief), blocks.cover(belief, belief.supported_scope)
+    narrowing_mends = belief.claim.expanded and not (blocked_if_narrowed or belief.faults(now, narrowed=True))
+    scope = belief.supported_scope if narrowing_mends else belief.applied_scope
+    return Assessment(
+        belief=belief,
+        faults=belief.faults(now) + ([BLOCKED] if blocked and belief.is_open else []),
+        authorised=belief.authorised(now),
+        narrowing_mends=narrowing_mends,
+        told=told_about(scope, planners or []),
+        blocked=blocked,
+        blocked_if_narrowed=blocked_if_narrowed,
+    )

@@ -1,0 +1,151 @@
+"""The person removes a record's words for good. What stays is a tombstone: ids, scopes, times and digests."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Q
+
+from personal import signals
+from personal.beliefs.authority import block_belief, lock_and_check_act
+from personal.beliefs.plans import edited_rules
+from personal.beliefs.quotations import forget_typed
+from personal.core.locks import lock
+from personal.core.revisions import continue_from_last_revision, write_revisions
+from personal.core.scrubbing import scrub_after_commit
+from personal.models import Belief, Declaration, Observation, Person
+from personal.rules.checksums import fingerprint
+from personal.rules.refusal import NotFound
+from personal.rules.scopes import covers
+
+ERASED = "erased"
+
+
+@transaction.atomic
+def erase_belief(
+    *, belief: Belief, by: Person, seen: int | None = None, block: bool = False, now: datetime
+) -> None:
+    """It has no further effect. A block of its words stays, and so does a rule that was made from it."""
+    if block:
+        block_belief(belief=belief, by=by, seen=seen, now=now)
+        seen = belief.revision
+    lock_and_check_act("erase", belief, by, seen, now)
+    forget_typed(person=by, text=belief.proposition)
+    belief.erase_text(now)
+    continue_from_last_revision(belief)
+    write_revisions([belief], trigger=ERASED, by=by, now=now)
+    scrub_after_commit(now)
+
+
+@transaction.atomic
+def erase_observation(*, observation: Observation, by: Person, now: datetime) -> None:
+    """Beliefs that cite it are judged without it from now on."""
+    if _has_words(observation, by):
+        forget_typed(person=by, text=observation.evidence)
+        observation.erase_text(now)
+        observation.set_checksum()
+        observation.save()
+        scrub_after_commit(now)
+
+
+@transaction.atomic
+def erase_declaration(*, declaration: Declaration, by: Person, now: datetime) -> None:
+    """This ends it. Earlier and later versions of the rule are records of their own."""
+    if _has_words(declaration, by):
+        forget_typed(person=by, text=declaration.text)
+        declaration.erase_text(now)
+        continue_from_last_revision(declaration)
+        write_revisions([declaration], trigger=ERASED, by=by, now=now)
+        if declaration.kind == Declaration.Kind.BOUNDARY:
+            signals.boundary_ended.send(sender=Declaration, person=by, now=now)
+        scrub_after_commit(now)
+
+
+@transaction.atomic
+def erase_together(
+    *,
+    record: Belief | Declaration,
+    by: Person,
+    also: Collection[str],
+    seen: int | None = None,
+    block: bool = False,
+    now: datetime,
+) -> tuple[list[str], list[str]]:
+    """Erase it, and those of its versions, twins and quotations whose ids are in `also`. All or nothing.
+
+    Returns the ids that were erased, and those that still hold the words.
+    """
+    lock(by)
+    others = erasable_with(record)
+    if isinstance(record, Belief):
+        erase_belief(belief=record, by=by, seen=seen, block=block, now=now)
+    else:
+        erase_declaration(declaration=record, by=by, now=now)
+    named = [other for other in others if other.public_id in also]
+    for other in named:
+        if isinstance(other, Belief):
+            erase_belief(belief=other, by=by, now=now)
+        elif isinstance(other, Declaration):
+            erase_declaration(declaration=other, by=by, now=now)
+        else:
+            erase_observation(observation=other, by=by, now=now)
+    return [str(each) for each in (record, *named)], [str(each) for each in others if each not in named]
+
+
+def _has_words(record: Observation | Declaration, by: Person) -> bool:
+    """Take the lock and read the record afresh. False if it is erased already."""
+    if record.person_id != by.pk:
+        raise NotFound(str(record._meta.verbose_name))
+    lock(by)
+    record.refresh_from_db()
+    return not (record.erased_at and record.text_matches_digest())
+
+
+def versions_and_twins(record: Declaration | Belief) -> list[Declaration | Belief]:
+    """Every other rule and belief that holds its words or a version of them, however many edits away."""
+    found: set[Declaration | Belief] = {record}
+    latest = set(found)
+    while latest:
+        latest = _next_to(record, latest) - found
+        found |= latest
+    # An erased version links the others, but holds no words itself.
+    return sorted((each for each in found - {record} if each.line.text), key=lambda each: each.public_id)
+
+
+def _next_to(start: Declaration | Belief, records: set[Declaration | Belief]) -> set[Declaration | Belief]:
+    person = start.person
+    rules = [each for each in records if isinstance(each, Declaration)]
+    beliefs = [each for each in records if isinstance(each, Belief)]
+    texts = {each.line.text for each in records} - {""}
+    edits = edited_rules(person.pk)
+    near_rules = Q(
+        Q(adopted_from__in=beliefs),
+        Q(pk__in=edits.filter(replaces__in=rules).values("pk")),
+        Q(pk__in=edits.filter(pk__in=[each.pk for each in rules]).values("replaces")),
+        *(Q(text__iexact=text) for text in texts),
+        _connector=Q.OR,
+    )
+    near_beliefs = Q(fingerprint__in=[fingerprint(text, person.salt) for text in texts]) | Q(
+        pk__in=[each.adopted_from_id for each in rules if each.adopted_from_id]
+    )
+    return {*person.declarations.filter(near_rules), *person.beliefs.filter(near_beliefs)}
+
+
+def erasable_with(record: Declaration | Belief) -> list[Declaration | Belief | Observation]:
+    """Its versions and twins, and the quotations that any of them cites."""
+    others = versions_and_twins(record)
+    beliefs = [each for each in (record, *others) if isinstance(each, Belief)]
+    quoted = record.person.observations.filter(cited_by__in=beliefs, behaviour=Observation.TYPED)
+    return [*others, *quoted.distinct().order_by("pk")]
+
+
+def still_holding(blocked: Belief, now: datetime) -> list[Declaration | Belief]:
+    """The rules in force and open beliefs that have a blocked belief's words, in or around its scope."""
+
+    def holds(other: Declaration | Belief) -> bool:
+        live = other.is_open if isinstance(other, Belief) else other.in_force(now)
+        here, there = blocked.applied_scope, other.line.scope
+        same = fingerprint(other.line.text, blocked.person.salt) == blocked.fingerprint
+        return live and same and (covers(here, there) or covers(there, here))
+
+    return list(filter(holds, versions_and_twins(blocked)))

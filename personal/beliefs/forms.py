@@ -1,0 +1,150 @@
+"""The forms of the pages about rules and beliefs."""
+
+from collections.abc import Iterable
+from datetime import datetime, time, timedelta
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+
+from personal.core.forms import ScopeField, as_validation_error
+from personal.models import Belief, Declaration
+from personal.rules.resolutions import Resolution
+from personal.rules.scopes import EVERYTHING
+from personal.rules.statements import MAX_TEXT, STANDING, Statement
+from personal.rules.times import read_time, wall_clock
+
+# A page of ticks stays well below the number of fields that Django takes in one form.
+BATCH_SIZE = 200
+
+
+class ActForm(forms.Form):
+    """What every act on a belief posts: the revision that its page showed."""
+
+    seen = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+
+class ApproveForm(ActForm):
+    until = forms.CharField(required=False)
+
+    def clean_until(self) -> datetime | None:
+        """The end of that day, where the person is."""
+        if "until" not in self.data:
+            return None
+        if not (typed := self.cleaned_data["until"]):
+            raise forms.ValidationError("Give the last day that it should hold. Nothing was approved.")
+        zone = timezone.get_current_timezone()
+        with as_validation_error():
+            day = read_time(typed, zone, "until").astimezone(zone).date()
+        return wall_clock(day + timedelta(days=1), time.min, zone)
+
+
+RECORD_ID = r"\A(rule|inf)-[0-9]{1,9}\Z"
+
+
+class BesideForm(forms.Form):
+    """The record on the same subject that accepting a proposal replaces, or leaves in force."""
+
+    replaces = forms.RegexField(RECORD_ID, required=False)
+    keeps = forms.RegexField(RECORD_ID, required=False)
+
+
+class PairForm(forms.Form):
+    one = forms.RegexField(RECORD_ID)
+    other = forms.RegexField(RECORD_ID)
+    keep = forms.ChoiceField(choices=[(each, each) for each in ("one", "other", "both")])
+
+
+class UndoForm(forms.Form):
+    """Beliefs, each with the revision that Undo is meant for, such as `inf-003:2 inf-004:2`."""
+
+    items = forms.RegexField(r"\A(inf-[0-9]{1,9}:[0-9]{1,9}( |\Z))+\Z", max_length=BATCH_SIZE * 24)
+
+    @staticmethod
+    def items_for(beliefs: Iterable[Belief]) -> str:
+        return " ".join(f"{belief}:{belief.revision}" for belief in beliefs)
+
+    def clean_items(self) -> dict[int, int]:
+        pairs = (each.removeprefix("inf-").split(":") for each in self.cleaned_data["items"].split())
+        return {int(number): int(revision) for number, revision in pairs}
+
+
+class EraseForm(ActForm):
+    block = forms.BooleanField(required=False)
+    # The ids of the other records that the page offered to erase with it.
+    also = forms.CharField(required=False)
+
+
+class NumbersField(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[int]:
+        number = forms.IntegerField(min_value=1, max_value=999_999_999)
+        return [number.clean(each) for each in value or []]
+
+
+class BatchForm(forms.Form):
+    ticked = NumbersField(required=False)
+    scope = ScopeField(
+        label="Keep them under the scope",
+        required=False,
+        help_text="Such as work, or * for everywhere. Left empty, each keeps the scope shown beside it.",
+    )
+
+
+Kind = Declaration.Kind
+KINDS = [
+    (Kind.STANDING, "Standing rule: how I generally want things"),
+    (Kind.OVERRIDE, "Override: for now, and ahead of my standing rules"),
+    (Kind.BOUNDARY, "Boundary: hold off, and let no new item there interrupt me"),
+    (Kind.REQUIREMENT, "Requirement: ahead of all else, such as an accessibility need"),
+]
+
+
+class LocalTimeField(forms.DateTimeField):
+    """Read like any time in Tactful, so an hour that the clocks repeat or skip is no error."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+    def to_python(self, value: Any) -> datetime | None:
+        with as_validation_error():
+            return read_time(value, timezone.get_current_timezone(), "") if value else None
+
+
+class RuleForm(forms.Form):
+    text = forms.CharField(
+        label="What agents should know",
+        max_length=MAX_TEXT,
+        widget=forms.Textarea({"rows": 2, "dir": "auto"}),
+    )
+    scope = ScopeField(initial=EVERYTHING)
+    kind = forms.ChoiceField(choices=KINDS, initial=STANDING, widget=forms.RadioSelect)
+    ends_at = LocalTimeField(
+        label="Until",
+        required=False,
+        help_text="A boundary or an override needs an end. Others may have one.",
+    )
+    depth = forms.ChoiceField(
+        label="Show new items there at least as",
+        required=False,
+        choices=[("", "My watch decides"), *((each.value, each.value.capitalize()) for each in Resolution)],
+        help_text="Source is the whole text.",
+    )
+
+    def statement(self) -> Statement:
+        return Statement(**self.cleaned_data)
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(required=False, max_length=200)
+
+    def words(self) -> str:
+        return str(self.cleaned_data["q"]) if self.is_valid() else ""
+
+
+class PreviewForm(forms.Form):
+    scope = ScopeField(required=False, help_text="Such as work or work:search. Empty is the same as *.")
+
+
+class ObservingForm(forms.Form):
+    on = forms.BooleanField(required=False)

@@ -1,0 +1,132 @@
+"""Recording evidence, and finding it again."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Prefetch, Q, QuerySet
+
+from personal.core.locks import lock, lock_and_authorize, next_number
+from personal.core.revisions import record_model_receipt
+from personal.models import Belief, Observation, Permission, Person, Source
+from personal.models.sources import within
+from personal.rules import checksums
+from personal.rules.precedence import one_line
+from personal.rules.refusal import Conflict, Refusal
+from personal.rules.scopes import covers
+from personal.rules.search import number_in, split_terms
+
+CITING_LISTED = 20
+
+CLOCK_SKEW = timedelta(minutes=5)
+
+
+def observations_for(source: Source) -> QuerySet[Observation]:
+    return source.person.observations.filter(within(source.scope), erased_at=None)
+
+
+def observations_by_id(source: Source, ids: Sequence[str]) -> dict[str, Observation]:
+    """Those of these ids that the source may cite."""
+    if not ids:
+        return {}
+    names = [each.removeprefix("obs-") for each in ids]
+    numbers = [int(name) for name in names if re.fullmatch("[0-9]{1,9}", name)]
+    named = Q(number__in=numbers) | Q(key__in=names) & ~Q(key="")
+    found = Observation.objects.filter(named, person_id=source.person_id)
+    return {each.public_id: each for each in found if covers(source.scope, each.scope) and each.counts}
+
+
+def called(term: str) -> Q:
+    """The observation whose id this is, such as `obs-007` or `obs-split`."""
+    prefix, _, key = term.lower().partition("-")
+    return Q(number=number_in(term, "obs")) | Q(key=key) if prefix == "obs" and key else Q(pk__in=[])
+
+
+def observations_of(person: Person, search: str = "") -> QuerySet[Observation]:
+    """Newest first, each with the latest beliefs that cite it as `citing`."""
+    citing = Prefetch("cited_by", Belief.objects.order_by("-number")[:CITING_LISTED], to_attr="citing")
+    found = person.observations.select_related("source").prefetch_related(citing)
+    for term in split_terms(search):
+        word = re.escape(term)
+        cited = person.observations.filter(cited_by__number=number_in(term, "inf"))
+        holding = Q(behaviour__iregex=word) | Q(evidence__iregex=word) | Q(scope__iregex=word)
+        found = found.filter(holding | called(term) | Q(pk__in=cited.values("pk")))
+    return found.order_by("-pk")
+
+
+@transaction.atomic
+def record_observation(
+    *,
+    source: Source,
+    scope: str | None = None,
+    behaviour: str,
+    evidence: str,
+    key: str = "",
+    observed_at: datetime | None = None,
+    now: datetime,
+) -> tuple[Observation, bool]:
+    """The observation, and whether it is new. Recording one infers nothing."""
+    lock_and_authorize(source, Permission.OBSERVE)
+    if observed_at and observed_at > now + CLOCK_SKEW:
+        raise Refusal("INVALID_TIME", "An observation can't lie in the future.", "observed_at")
+    observation = Observation(
+        person=source.person,
+        source=source,
+        scope=source.scope_for(scope),
+        behaviour=one_line(behaviour),
+        evidence=evidence,
+        key=key,
+        observed_at=observed_at or now,
+    )
+    return record_once(observation)
+
+
+@transaction.atomic
+def record_own_observation(
+    *, person: Person, scope: str, behaviour: str, evidence: str, now: datetime
+) -> Observation:
+    """Something that Tactful's own pages saw."""
+    lock(person)
+    seen = Observation(person=person, scope=scope, behaviour=behaviour, evidence=evidence, observed_at=now)
+    return record_once(seen)[0]
+
+
+def record_once(new: Observation) -> tuple[Observation, bool]:
+    """The caller holds the lock."""
+    recorded = new.person.observations
+    new.evidence_id = checksums.evidence_id(new.evidence)
+    if new.key and (keyed := recorded.exclude(key="").filter(key=new.key).first()):
+        if (keyed.scope, keyed.evidence_id, keyed.behaviour) != (new.scope, new.evidence_id, new.behaviour):
+            raise Conflict("KEY_REUSED", "This key names an observation with other content.", "key")
+        return keyed, False
+    if same := recorded.filter(scope=new.scope, evidence_id=new.evidence_id).first():
+        return same, False
+
+    if not new.key:
+        new.number = next_number(Observation, new.person)
+    new.digest = new.compute_digest()
+    new.set_checksum()
+    new.save()
+    return new, True
+
+
+@transaction.atomic
+def hand_out_observations(
+    *, source: Source, observations: Sequence[Observation], now: datetime
+) -> list[Observation]:
+    """Those that still count, with a receipt if they go to a model."""
+    lock_and_authorize(source, Permission.PROPOSE)
+    # Read again under the lock, since one may just have been erased.
+    fresh = observations_for(source).filter(pk__in=[each.pk for each in observations]).order_by("-pk")
+    counting = [observation for observation in fresh if observation.counts]
+    if counting:
+        record_model_receipt(
+            source=source,
+            subject="observations",
+            # A sender's key is erasable text, so the receipt names the row.
+            ids=[f"observation:{observation.pk}" for observation in counting],
+            digest=checksums.digest([observation.digest for observation in counting]),
+            now=now,
+        )
+    return counting

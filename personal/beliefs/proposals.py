@@ -1,0 +1,164 @@
+"""How a belief comes in. Nothing here can give it authority."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db import transaction
+
+from personal.beliefs.assessment import Standing, beliefs_of
+from personal.beliefs.observations import observations_by_id, record_once
+from personal.beliefs.precedents import Precedents, uncited
+from personal.beliefs.quotations import quotations
+from personal.core.locks import lock_and_authorize, next_number
+from personal.core.revisions import write_revisions
+from personal.models import Belief, Observation, Permission, Source
+from personal.models.beliefs import citation_digest
+from personal.models.sources import within
+from personal.rules import guard
+from personal.rules.checksums import fingerprint, words_of
+from personal.rules.precedence import one_line
+from personal.rules.refusal import NotFound, Refusal
+from personal.rules.scopes import covers, reach
+
+MAX_WAITING = 200
+TASK_CONDITION_LASTS = timedelta(days=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proposal:
+    kind: str
+    proposition: str
+    confidence: str
+    consequence: str
+    evidence: Sequence[str] = ()
+    quote: str = ""
+    basis: str = ""
+    supported_scope: str | None = None
+    applied_scope: str | None = None
+    depth: str = ""
+    valid_until: datetime | None = None
+
+
+@transaction.atomic
+def propose(*, source: Source, proposal: Proposal, now: datetime) -> tuple[Belief, bool]:
+    """The belief, and whether it is new. A repeat gives the earlier one, with any new evidence."""
+    lock_and_authorize(source, Permission.PROPOSE)
+    check_words(proposal.proposition)
+    guard.check_hidden_text(proposal.basis, "basis")
+    evidence = _cited(source, proposal)
+    evidence += [each for each in _quoted(source, proposal, now) if each not in evidence]
+    supported = _supported_scope(source, proposal, evidence)
+    belief = Belief(
+        person=source.person,
+        source=source,
+        kind=proposal.kind,
+        proposition=one_line(proposal.proposition),
+        basis=proposal.basis,
+        fingerprint=fingerprint(proposal.proposition, source.person.salt),
+        supported_scope=supported,
+        applied_scope=source.scope_for(proposal.applied_scope or supported, "applied_scope"),
+        confidence=proposal.confidence,
+        consequence=proposal.consequence,
+        depth=proposal.depth,
+        valid_until=_end(proposal, now),
+    )
+    if earlier := Precedents(source.person, [belief.fingerprint], now).find_repeat(belief, evidence):
+        if earlier.standing == Belief.Standing.PROPOSED:
+            _add_evidence(earlier, evidence, supported, source, now)
+        return earlier, False
+    if len(waiting_from(source.pk)) >= MAX_WAITING:
+        detail = f"{MAX_WAITING} proposals from this source already wait. Let the person review those first."
+        raise Refusal("TOO_MANY_PROPOSALS", detail)
+
+    belief.number = next_number(Belief, source.person)
+    belief.proposed_at = now
+    belief.digest = belief.compute_digest()
+    _cite(belief, evidence, "proposed", source, now)
+    return belief, True
+
+
+def _add_evidence(
+    waiting: Belief, evidence: Sequence[Observation], supported: str, source: Source, now: datetime
+) -> None:
+    """As a revision, so that a page which showed less evidence can no longer approve it."""
+    new = uncited(evidence, [waiting])
+    if new and len(waiting.cited) + len(new) <= Belief.MAX_CITED:
+        waiting.supported_scope = reach(filter(None, [waiting.supported_scope, supported])) or ""
+        _cite(waiting, [*waiting.cited, *new], "evidence added", source, now)
+
+
+def _cite(belief: Belief, evidence: Sequence[Observation], trigger: str, by: Source, now: datetime) -> None:
+    """A quotation's words are stored only here, once nothing can refuse the proposal."""
+    belief.cited = list(dict.fromkeys(each if each.pk else record_once(each)[0] for each in evidence))
+    belief.citation_digest = citation_digest(belief.cited)
+    write_revisions([belief], trigger=trigger, by=by, now=now)
+    belief.evidence.add(*belief.cited)
+
+
+def check_words(proposition: str, *, is_imported: bool = False) -> None:
+    if len(proposition) > Belief.MAX_PROPOSITION:
+        detail = f"A proposition has at most {Belief.MAX_PROPOSITION} characters. Split it or shorten it."
+        raise Refusal("LIMIT_EXCEEDED", detail, "proposition")
+    check = guard.check_imported_wording if is_imported else guard.check_wording
+    check(proposition)
+    if not words_of(proposition):
+        raise Refusal("INVALID_FIELD", "A proposition needs words.", "proposition")
+
+
+def _cited(source: Source, proposal: Proposal) -> list[Observation]:
+    ids = list(dict.fromkeys(each.strip().lower() for each in proposal.evidence))
+    if not ids and not proposal.quote.strip() and not proposal.basis.strip():
+        detail = "Give their words in quote, observation ids in evidence, or your own account in basis."
+        raise Refusal("UNKNOWN_EVIDENCE", detail, "evidence")
+    found = observations_by_id(source, ids)
+    if unknown := [each for each in ids if each not in found]:
+        detail = f"{unknown[0]} isn't an observation in this source's scope. List observations for their ids."
+        raise Refusal("UNKNOWN_EVIDENCE", detail, "evidence")
+    return [found[each] for each in ids]
+
+
+def _quoted(source: Source, proposal: Proposal, now: datetime) -> list[Observation]:
+    if not proposal.quote.strip():
+        return []
+    try:
+        guard.check_wording(proposal.quote)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, refusal.detail, "quote") from None
+    return quotations(source, proposal.quote, proposal.applied_scope or source.scope, now)
+
+
+def _supported_scope(source: Source, proposal: Proposal, evidence: Sequence[Observation]) -> str:
+    reached = reach(observation.scope for observation in evidence)
+    if proposal.supported_scope is None:
+        return reached or ""
+    claimed = source.scope_for(proposal.supported_scope, "supported_scope")
+    if reached is None:
+        detail = "With no observation cited, the evidence reaches nothing. Give applied_scope alone."
+        raise Refusal("SCOPE_NOT_SUPPORTED", detail, "supported_scope")
+    if not covers(reached, claimed):
+        detail = f"The evidence reaches {reached}. Claim that scope, or one below it."
+        raise Refusal("SCOPE_NOT_SUPPORTED", detail, "supported_scope")
+    return claimed
+
+
+def _end(proposal: Proposal, now: datetime) -> datetime | None:
+    if proposal.valid_until is None:
+        return now + TASK_CONDITION_LASTS if proposal.kind == Belief.Kind.TASK_CONDITION else None
+    if proposal.valid_until <= now:
+        raise Refusal("INVALID_TIME", "That time has passed. Give a later one, or none.", "valid_until")
+    return proposal.valid_until
+
+
+def waiting_from(source_id: int) -> list[int]:
+    """The ids of a source's proposals that the person hasn't reviewed."""
+    waiting = Belief.objects.filter(source_id=source_id, standing=Standing.PROPOSED, erased_at=None)
+    return list(waiting.values_list("pk", flat=True))
+
+
+def proposal_of(source: Source, number: int) -> Belief:
+    source.require(Permission.PROPOSE)
+    own = beliefs_of(source.person).filter(within(source.scope, "applied_scope"), source=source)
+    if belief := own.filter(number=number).first():
+        return belief
+    raise NotFound("proposal of this source")

@@ -1,0 +1,157 @@
+"""What the person needs beside a belief in order to decide on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from personal.accounts.sources import planners, told_about
+from personal.beliefs.assessment import Assessment, Blocks, assess
+from personal.beliefs.records import Record, Records, granted
+from personal.beliefs.similar import closest
+from personal.core.locks import next_number
+from personal.models import Belief, Declaration, Person, Source
+from personal.models.beliefs import DAMAGED
+from personal.rules.scopes import EVERYTHING, covers, overlap, reach
+from personal.rules.statements import Statement
+
+SIMILAR_LISTED = 3
+# Of rules and of beliefs, the newest. It bounds the search for shared words.
+COMPARED = 2000
+
+
+@dataclass(frozen=True)
+class Offer:
+    """The exact line that a rule would add to plans, and who could be given it."""
+
+    line: str
+    told: list[Source]
+
+
+def offers(person: Person, statements: Sequence[Statement]) -> list[Offer]:
+    """For these, written one after another."""
+    askers = planners(person)
+    return [
+        _offer(statement, number, askers)
+        for number, statement in enumerate(statements, start=next_number(Declaration, person))
+    ]
+
+
+def _offer(statement: Statement, number: int, askers: list[Source]) -> Offer:
+    return Offer(str(statement.line(number)), told_about(statement.scope, askers))
+
+
+@dataclass(frozen=True)
+class Card:
+    it: Assessment
+    as_rule: Offer
+    similar: list[Record]
+    # Its end, or its approval's, if that has passed.
+    ended_at: datetime | None = None
+    turned_down: Record | None = None
+
+    @property
+    def scope(self) -> str:
+        """Where the main button would make it apply."""
+        belief = self.it.belief
+        return belief.supported_scope if self.it.main_act == "narrow" else belief.applied_scope
+
+    @property
+    def told(self) -> list[Source]:
+        return self.it.told if self.it.main_act == "narrow" else self.as_rule.told
+
+    @property
+    def ends_at(self) -> datetime | None:
+        belief = self.it.belief
+        ends_at = belief.valid_until if self.ended_at else belief.line.ends_at
+        return None if ends_at == self.ended_at else ends_at
+
+    @property
+    def warnings(self) -> list[str]:
+        """What stands against it, in everyday words. Having no evidence is common, and no warning."""
+        belief = self.it.belief
+        if not belief.is_open or self.it.valid:
+            return []
+        if not belief.intact:
+            return [DAMAGED]
+        found, counting = [], [each.scope for each in belief.cited if each.counts]
+        if belief.claim.expanded:
+            asked = "everywhere" if belief.applied_scope == EVERYTHING else f"in {belief.applied_scope}"
+            found.append(f"It asks to apply {asked}, but its evidence is only from {belief.supported_scope}.")
+        if self.it.blocked or (belief.claim.expanded and self.it.blocked_if_narrowed):
+            found.append("You blocked these words there.")
+        if belief.cited and not counting:
+            found.append("None of its evidence counts any more.")
+        if len(counting) == 1 and belief.consequence != Belief.Consequence.LOW:
+            found.append("One piece of evidence is too little for something that matters this much.")
+        if (reached := reach(counting)) and not covers(reached, belief.supported_scope):
+            found.append(f"The evidence that is left is only from {reached}.")
+        if self.ended_at and not self.ends_at and belief.valid_until:
+            found.append("It was meant only for a while, and that time has passed.")
+        if self.it.authorised:
+            found.append("You approved it, but agents aren't told it.")
+        return found
+
+
+def cards(person: Person, beliefs: Sequence[Belief], now: datetime) -> list[Card]:
+    if not beliefs:
+        return []
+    askers, number = planners(person), next_number(Declaration, person)
+    blocks = Blocks(person.pk)
+    return [
+        Card(
+            it=assess(belief, now, askers, blocks),
+            as_rule=_offer(belief.as_statement(now), number, askers),
+            similar=similar,
+            ended_at=_last_end_passed(belief, now),
+            turned_down=turned_down,
+        )
+        for belief, similar, turned_down in zip(
+            beliefs, similar_to(person, beliefs, now), turned_down_like(person, beliefs), strict=True
+        )
+    ]
+
+
+def _last_end_passed(belief: Belief, now: datetime) -> datetime | None:
+    return max(
+        (end for end in (belief.valid_until, belief.approved_until) if end and end <= now), default=None
+    )
+
+
+def why_no_undo(belief: Belief, now: datetime) -> str:
+    """Why its rejection or revocation can't be taken back, or nothing if it can."""
+    if belief.trigger not in ("rejected", "revoked"):
+        return f"The last thing done to {belief} wasn't Reject or Revoke."
+    # A new revision would give a damaged record a valid checksum.
+    if not belief.intact:
+        return DAMAGED
+    person, scope = belief.person_id, belief.applied_scope
+    if Blocks(person).cover(belief):
+        return f"You have blocked the words of {belief}."
+    twins = Belief.objects.filter(person=person, fingerprint=belief.fingerprint, applied_scope=scope)
+    for twin in twins.exclude(pk=belief.pk):
+        if (twin.is_open and not _last_end_passed(twin, now)) or any(
+            rule.in_force(now) for rule in twin.rules.all()
+        ):
+            return f"{twin} has taken the place of {belief}."
+    return ""
+
+
+def similar_to(person: Person, beliefs: Sequence[Belief], now: datetime) -> list[list[Record]]:
+    """For each belief, the closest of what is already in force where it would apply."""
+    found = closest(beliefs, granted(person, now), SIMILAR_LISTED, COMPARED)
+    return [
+        [each for each in records if each.in_force(now) and _may_meet(belief, each)]
+        for belief, records in zip(beliefs, found, strict=True)
+    ]
+
+
+def _may_meet(belief: Belief, record: Record) -> bool:
+    scopes = filter(None, [belief.applied_scope, belief.supported_scope])
+    return any(overlap(scope, record.line.scope) for scope in scopes)
+
+
+def turned_down_like(person: Person, beliefs: Sequence[Belief]) -> list[Record | None]:
+    """For each belief, the closest one that the person rejected, revoked or blocked."""
+    refused = person.beliefs.filter(standing__in=[Belief.Standing.REJECTED, Belief.Standing.REVOKED])
+    found = closest(beliefs, Records(person, person.declarations.none(), refused), 1, COMPARED)
+    return [records[0] if records else None for records in found]

@@ -1,0 +1,112 @@
+"""Getting erased words out of the database's own files.
+
+SQLite's `secure_delete` zeroes a row where it stands, but not the copy left where it stood before its page
+was rebalanced, nor the old pages in the write-ahead log. So the file is rewritten and the log emptied.
+Neither can be part of the erasure's transaction; a `Scrub` row is, so that a crash can't make us forget.
+"""
+
+import logging
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import OperationalError, connection, transaction
+from django.db.models import QuerySet
+
+from personal.models.form_submissions import FormSubmission
+from personal.models.integrity import Scrub
+
+logger = logging.getLogger(__name__)
+
+# Every writer waits for a rewrite, so a larger file is left to the clock, which does several erasures in one.
+REWRITE_AT_ONCE_BYTES = 50_000_000
+GATHER_FOR = timedelta(minutes=10)
+RETRY_AFTER = timedelta(seconds=10)
+# Every writer also waits while the log waits for its readers.
+WAIT_FOR_READERS_MS = 500
+
+
+def scrub_after_commit(now: datetime) -> None:
+    """Call this in the transaction that erases something."""
+    forget_messages()
+    at_once = connection.vendor == "sqlite" and not _is_large()
+    Scrub.objects.create(erased_at=now, due_at=now + (RETRY_AFTER if at_once else GATHER_FOR))
+    transaction.on_commit(_scrub if at_once else _empty_the_log, robust=True)
+
+
+def scrub_later(now: datetime) -> None:
+    """The same for one of many steps. The clock covers them all with one rewrite."""
+    forget_messages()
+    Scrub.objects.create(erased_at=now, due_at=now + GATHER_FOR)
+
+
+def finish_scrubs(*, now: datetime) -> None:
+    """Run the scrubs that are due. Moving their due time first keeps another clock from doing the same."""
+    if scrubs_due(now).update(due_at=now + (GATHER_FOR if _is_large() else RETRY_AFTER)):
+        _scrub()
+
+
+def _scrub() -> None:
+    # An erasure that commits after this line isn't covered, and gets a later rewrite.
+    covered = list(unfinished_scrubs().values_list("pk", flat=True))
+    try:
+        # VACUUM writes the whole database to the log, so don't start while a reader keeps the log full.
+        if covered and _empty_the_log():
+            _rewrite()
+            if _empty_the_log():
+                Scrub.objects.filter(pk__in=covered).update(due_at=None)
+                Scrub.objects.filter(pk__lt=max(covered), due_at=None).delete()
+    except OperationalError as error:
+        logger.error("Erased words may still be in the database's files. The clock tries again: %s", error)
+
+
+def _rewrite() -> None:
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("VACUUM")
+        else:
+            # The planner's statistics hold sample values. VACUUM FULL would lock out every reader.
+            tables = map(connection.ops.quote_name, connection.introspection.django_table_names(True))
+            cursor.execute(f"VACUUM (ANALYZE) {', '.join(tables)}")
+
+
+def _empty_the_log() -> bool:
+    """False if another connection still reads from it. PostgreSQL's log isn't ours to empty."""
+    if connection.vendor != "sqlite":
+        return True
+    usual = _pragma("busy_timeout")
+    _pragma(f"busy_timeout = {WAIT_FOR_READERS_MS}")
+    try:
+        return not _pragma("wal_checkpoint(TRUNCATE)")
+    finally:
+        _pragma(f"busy_timeout = {usual}")
+
+
+def _is_large() -> bool:
+    if connection.vendor != "sqlite":
+        return True
+    pages_in_use = _pragma("page_count") - _pragma("freelist_count")
+    return bool(pages_in_use * _pragma("page_size") > REWRITE_AT_ONCE_BYTES)
+
+
+def _pragma(statement: str) -> Any:
+    with connection.cursor() as cursor:
+        return cursor.execute(f"PRAGMA {statement}").fetchall()[0][0]
+
+
+def unfinished_scrubs() -> QuerySet[Scrub]:
+    return Scrub.objects.exclude(due_at=None)
+
+
+def scrubs_due(now: datetime) -> QuerySet[Scrub]:
+    return Scrub.objects.filter(due_at__lte=now)
+
+
+def time_since_erasure(now: datetime) -> timedelta:
+    """Since words were last erased or an account deleted, by anyone."""
+    latest = Scrub.objects.order_by("pk").last()
+    return now - latest.erased_at if latest else timedelta.max
+
+
+def forget_messages() -> None:
+    """Call this in the transaction that erases something."""
+    FormSubmission.objects.filter(messages__isnull=False).update(messages=None)

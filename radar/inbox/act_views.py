@@ -1,0 +1,140 @@
+"""Done, Later, a reply and Undo.
+
+In place, each answers with one line that stands in front of the card and hides it, and Undo takes the line
+away again. So no fragment ever holds an item's text, and none can present anything.
+"""
+
+from collections.abc import Sequence
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.utils.text import Truncator
+from django.views.decorators.http import require_POST
+
+from personal.core.pages import PersonRequest, back, cleaned, is_htmx
+from personal.rules.refusal import NotFound, Refusal
+from personal.templatetags.words import when
+from radar.inbox.acts import (
+    give_reply,
+    mark_all_done,
+    mark_done,
+    mark_fold_done,
+    mark_source_done,
+    put_off,
+    undo_done,
+)
+from radar.inbox.forms import FoldForm, ItemsForm, LaterForm, ReplyForm
+from radar.inbox.later import read_moment
+from radar.inbox.lists import LISTS
+from radar.inbox.views import aside_context
+from radar.items.queries import item_of, items_of
+from radar.items.situation import situation_at
+from radar.models import Item, Marks
+from radar.rules.questions import State
+
+# How much of an answer its confirmation repeats.
+QUOTED = 80
+# Undo names each item, and without scripts those names travel in a cookie.
+MAX_UNDONE = 50
+
+
+@require_POST
+def done(request: PersonRequest, public_id: str) -> HttpResponse:
+    item_of(request.user, public_id)
+    now = timezone.now()
+    [item] = mark_done(by=request.user, public_ids=[public_id], now=now)
+    unanswered = item.is_question and item.marks.question.state_at(now) is State.DISMISSED
+    return _settled(request, "Closed without an answer." if unanswered else "Done.", [item])
+
+
+@require_POST
+def done_with_all(request: PersonRequest) -> HttpResponse:
+    """The form names the items that were on its page, so one that came since is left alone."""
+    items = mark_all_done(by=request.user, public_ids=_named(request), now=timezone.now())
+    return _settled(request, "Done." if len(items) == 1 else f"Done with {len(items)} items.", items)
+
+
+@require_POST
+def done_with_fold(request: PersonRequest, name: str) -> HttpResponse:
+    if not (which := LISTS.get(name)):
+        raise NotFound("list")
+    fold = cleaned(FoldForm(request.POST))
+    pks = mark_fold_done(
+        by=request.user, which=which, up_to=fold["latest"], seen_at=fold["seen_at"], now=timezone.now()
+    )
+    done = items_of(request.user).filter(pk__in=pks) if len(pks) <= MAX_UNDONE else []
+    undoable = [item for item in done if item.marks.can_be_put_back]
+    return _settled(request, "Done." if len(pks) == 1 else f"Done with {len(pks):,} items.", undoable)
+
+
+@require_POST
+def done_with_source(request: PersonRequest, pk: int) -> HttpResponse:
+    source = get_object_or_404(request.user.sources, pk=pk)
+    count = len(mark_source_done(by=request.user, source=source, now=timezone.now()))
+    messages.success(request, f"Done with {count:,} item{pluralize(count)} from {source.name}.")
+    return back(request)
+
+
+@require_POST
+def later(request: PersonRequest, public_id: str) -> HttpResponse:
+    item_of(request.user, public_id)
+    now = timezone.now()
+    until = read_moment(cleaned(LaterForm(request.POST))["until"], situation_at(request.user, now))
+    item = put_off(by=request.user, public_id=public_id, until=until, now=now)
+    too_late = ", which is after its deadline" if item.acts_by and now < item.acts_by < until else ""
+    return _settled(request, f"Put off until {when(until)}{too_late}.", [item])
+
+
+@require_POST
+def reply(request: PersonRequest, public_id: str) -> HttpResponse:
+    item, sent = item_of(request.user, public_id), cleaned(ReplyForm(request.POST))
+    try:
+        item = give_reply(by=request.user, public_id=public_id, **sent, now=timezone.now())
+    except Refusal as refusal:
+        if is_htmx(request) or len(sent["reply"]) <= Marks.MAX_REPLY:
+            raise
+        # The page that it was typed on has gone, so give it back to be shortened.
+        context = {"item": item, "answer": sent["reply"], "refusal": refusal.detail}
+        return render(request, "radar/inbox/answer_too_long.html", context)
+    # The source may read it at once, so there is no taking it back.
+    return _settled(request, _confirmation(item), [])
+
+
+def _confirmation(item: Item) -> str:
+    source = item.source.name
+    answered = f"You answered “{Truncator(item.marks.reply).chars(QUOTED)}” to “{item.label}”."
+    if item.marks.reply_is_late:
+        return f"{answered} It is late: the deadline was {when(item.acts_by)}, so {source} may have moved on."
+    return f"{answered} Your answer is ready for {source} to read."
+
+
+@require_POST
+def undo(request: PersonRequest, public_id: str | None = None) -> HttpResponse:
+    public_ids = [item_of(request.user, public_id).public_id] if public_id else _named(request)
+    undo_done(by=request.user, public_ids=public_ids, now=timezone.now())
+    return _fragment(request) if is_htmx(request) else back(request)
+
+
+def _named(request: PersonRequest) -> list[str]:
+    public_ids: list[str] = cleaned(ItemsForm(request.POST))["items"]
+    if items_of(request.user).filter(public_id__in=public_ids).count() < len(set(public_ids)):
+        raise NotFound("item")
+    return public_ids
+
+
+def _settled(request: PersonRequest, words: str, undoable: Sequence[Item]) -> HttpResponse:
+    public_ids = " ".join(item.public_id for item in undoable)
+    if is_htmx(request):
+        label = undoable[0].label if len(undoable) == 1 else ""
+        return _fragment(request, words=words, label=label, public_ids=public_ids)
+    messages.success(request, words, extra_tags=public_ids)
+    return back(request)
+
+
+def _fragment(request: PersonRequest, **line: str) -> HttpResponse:
+    return render(
+        request, "radar/inbox/_settled.html", {**line, **aside_context(request.user, timezone.now())}
+    )

@@ -1,0 +1,183 @@
+"""What the person does with an item. Only reopening is a revision."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from personal.beliefs.observations import record_own_observation
+from personal.beliefs.quotations import note_typed
+from personal.core.locks import lock
+from personal.models import Person, Source
+from personal.rules.refusal import Conflict, Refusal
+from radar.inbox.lists import InboxList, in_list
+from radar.items import sweeps
+from radar.items.catching_up import advance_one_step, lock_and_catch_up
+from radar.items.decisions import call_off, revise, save_marks
+from radar.items.queries import in_trays, item_of, items_of, items_without_text, with_ids
+from radar.models import Decision, Feedback, Item, Marks, Tray
+from radar.models.items import IS_QUESTION
+from radar.models.marks import AT_HAND, IN_THE_INBOX
+
+
+@transaction.atomic
+def mark_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[Item]:
+    lock_and_catch_up(by, now, first=with_ids(*public_ids))
+    return _finish(items_of(by).filter(public_id__in=public_ids), now)
+
+
+@transaction.atomic
+def mark_all_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[Item]:
+    """Those that are still in the inbox. A question that could be answered is only ever closed by itself."""
+    lock_and_catch_up(by, now, first=with_ids(*public_ids))
+    named = items_of(by).filter(public_id__in=public_ids, marks__tray__in=IN_THE_INBOX)
+    asking = [item.pk for item in named.filter(IS_QUESTION) if item.marks.question.state_at(now).takes_answer]
+    return _finish(named.exclude(pk__in=asking), now)
+
+
+def mark_fold_done(
+    *, by: Person, which: InboxList, up_to: str, seen_at: datetime | None = None, now: datetime
+) -> list[int]:
+    """That item, and the earlier ones of its source in that list. Returns their primary keys.
+
+    They needn't have been shown, and no receipt says that they were. One that wasn't is withdrawn, and a
+    question is closed without an answer. A flood takes several transactions.
+    """
+    advance_one_step(person=by, now=now)
+    latest = item_of(by, up_to)
+    folded = in_list(by, which, now).filter(source=latest.source, pk__lte=latest.pk)
+    if seen_at:
+        # An older item may have been held until after the page was made.
+        folded = folded.exclude(marks__surfaced_at__gt=seen_at)
+    return _close_unread(by, folded, IN_THE_INBOX, now)
+
+
+def mark_source_done(*, by: Person, source: Source, now: datetime) -> list[int]:
+    """All that the source has sent and that is still open, held or not. Returns their primary keys."""
+    advance_one_step(person=by, now=now)
+    return _close_unread(by, in_trays(by, *AT_HAND).filter(source=source), AT_HAND, now)
+
+
+def _close_unread(by: Person, items: QuerySet[Item], trays: Sequence[Tray], now: datetime) -> list[int]:
+    pks, done = list(items.values_list("pk", flat=True)), []
+    for start in range(0, len(pks), sweeps.STEP):
+        with transaction.atomic():
+            lock(by)
+            still_there = items_without_text().filter(pk__in=pks[start : start + sweeps.STEP])
+            some = [item for item in still_there if item.marks.tray in trays]
+            for item in some:
+                item.marks.done_at, item.marks.later_until = now, None
+            call_off(some, trigger=Decision.Trigger.DISMISSED, by=by, now=now)
+        done += [item.pk for item in some]
+    return done
+
+
+def _finish(items: QuerySet[Item], now: datetime) -> list[Item]:
+    done = [_presented(item) for item in items.prefetch_related("human_receipts")]
+    for item in done:
+        item.marks.done_at, item.marks.later_until = item.marks.done_at or now, None
+    save_marks(done)
+    return done
+
+
+@transaction.atomic
+def undo_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[Item]:
+    """Bring items back from Done or Later. A reply stays, since its source may have read it."""
+    lock_and_catch_up(by, now, first=with_ids(*public_ids))
+    back = list(items_of(by).filter(public_id__in=public_ids, marks__tray__in=[Tray.DONE, Tray.LATER]))
+    for item in back:
+        item.marks.done_at = item.marks.later_until = None
+    save_marks(back)
+    return back
+
+
+@transaction.atomic
+def put_off(*, by: Person, public_id: str, until: datetime, now: datetime) -> Item:
+    """Hide it until then, when it asks for attention again."""
+    lock_and_catch_up(by, now, first=with_ids(public_id))
+    item = _presented(item_of(by, public_id))
+    if (state := item.marks.question.state_at(now)).called_off:
+        raise Conflict("NOT_POSSIBLE", f"This item can't be put off. {state.words}")
+    if not item.marks.can_be_put_off:
+        raise Conflict("NOT_POSSIBLE", "This item can't be put off.")
+    if until <= now:
+        raise Refusal("INVALID_TIME", "That time has passed. Choose a later one.", "until")
+    item.marks.later_until = until
+    save_marks([item])
+    return item
+
+
+@transaction.atomic
+def give_reply(*, by: Person, public_id: str, reply: str, chosen: bool = False, now: datetime) -> Item:
+    """Answer the item's own source, which also makes it done. A reply gives no authority over beliefs."""
+    lock_and_catch_up(by, now, first=with_ids(public_id))
+    item = item_of(by, public_id)
+    marks, state = item.marks, item.marks.question.state_at(now)
+    if not state.takes_answer:
+        raise Conflict("NOT_POSSIBLE", f"Your answer wasn't sent. {state.words}")
+    _presented(item)
+    if not reply.strip():
+        raise Refusal("INVALID_FIELD", "Write an answer first.", "reply")
+    if len(reply) > Marks.MAX_REPLY:
+        limit = f"It has {len(reply):,} characters, and the most is {Marks.MAX_REPLY:,}."
+        raise Refusal("INVALID_FIELD", f"Your answer wasn't sent. {limit}", "reply")
+    marks.reply, marks.replied_at, marks.done_at, marks.later_until = reply, now, now, None
+    marks.reply_chosen = chosen and reply in item.choices
+    # A choice is in its sender's words, so pressing it gives nothing to quote.
+    if not chosen:
+        note_typed(person=by, scope=item.scope, text=reply, now=now)
+    save_marks([item])
+    return item
+
+
+@transaction.atomic
+def give_feedback(*, by: Person, public_id: str, answers: dict[str, str], now: datetime) -> None:
+    """Only the questions that are answered change: none implies another."""
+    lock_and_catch_up(by, now, first=with_ids(public_id))
+    Feedback.objects.update_or_create(item=item_of(by, public_id), defaults=answers)
+
+
+@transaction.atomic
+def note_full_text_opened(*, by: Person, public_id: str, now: datetime) -> None:
+    lock_and_catch_up(by, now, first=with_ids(public_id))
+    item = item_of(by, public_id)
+    resolution = item.decision.resolution
+    if by.observe_full_text and item.text_at(resolution) != item.text:
+        record_own_observation(
+            person=by,
+            scope=item.scope,
+            behaviour=f"Opened the full text of an item that was shown at {resolution}",
+            evidence=f"Pressed Full text on item {item.public_id}.",
+            now=now,
+        )
+
+
+@transaction.atomic
+def reopen_item(*, by: Person, public_id: str, now: datetime) -> Item:
+    """Judge watch and resolution afresh. It comes back available, and stays so whatever its deadline."""
+    judge = lock_and_catch_up(by, now, first=with_ids(public_id))
+    item = item_of(by, public_id)
+    if not item.decision.can_be_reopened:
+        raise Conflict("NOT_POSSIBLE", "Only a withdrawn, withheld or expired item can be reopened.")
+    item.decision.plan = None
+    if not judge.qualify(item, list(item.bridges.order_by("pk")), reopened=True):
+        causes = " ".join(reason["text"] for reason in item.decision.reasons)
+        raise Conflict("STILL_WITHHELD", f"It can't be reopened. {causes}")
+    judge.resolve(item)
+    judge.time(item)
+    marks = item.marks
+    marks.done_at = marks.later_until = None
+    # Reopening a question doesn't make its source ask again.
+    if not item.is_question:
+        marks.cleared_at = marks.replaced_at = None
+    revise([item], trigger=Decision.Trigger.REOPENED, by=by, now=now)
+    return item
+
+
+def _presented(item: Item) -> Item:
+    """Otherwise an item could leave the inbox without ever having been shown."""
+    unseen = item.decision.pending and item.decision.intact
+    if unseen or not item.human_receipts.exists():
+        raise Conflict("NOT_PRESENTED", "Open the item first.")
+    return item

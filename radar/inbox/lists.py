@@ -1,0 +1,196 @@
+"""What needs the person, as the inbox lists it.
+
+No list's order depends on what a page has shown, and a page starts after an item instead of at an offset. So
+a reload moves nothing, and finishing items never makes the next page skip others.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from django.db.models import Case, Count, IntegerField, Max, Q, QuerySet, Value, When, Window
+from django.db.models.functions import Cast, Coalesce, RowNumber
+from django.db.models.lookups import Exact
+
+from personal.models import Person
+from radar.items.queries import items
+from radar.items.sweeps import being_taken_back
+from radar.models import Item
+from radar.models.items import IS_QUESTION
+from radar.models.marks import IN_THE_INBOX, NO_DEADLINE
+
+SOON = timedelta(days=1)
+# The items of a source with more than this many in a list come after the others', or in To read after those
+# that came with them. With more than `FOLDED_OVER`, they stand as one line.
+FLOOD = 10
+FOLDED_OVER = 50
+
+_NEAREST_FIRST = ("in_flood", "deadline", "pk")
+
+
+@dataclass(frozen=True)
+class InboxList:
+    name: str
+    title: str
+    page_size: int
+    order: tuple[str, ...]
+    # A source with more than this many in the list has one line for them all, in place of their cards.
+    fold_over: int = FOLDED_OVER
+
+
+NUDGED = InboxList("nudged", "Just in", 20, ("rank", "deadline", "source_id", "pk"))
+QUESTIONS = InboxList("questions", "Questions", 20, _NEAREST_FIRST)
+DUE_SOON = InboxList("soon", "Due soon", 20, _NEAREST_FIRST)
+TO_READ = InboxList("read", "To read", 20, ("-came_at", "in_flood", "source_id", "pk"))
+OVERDUE = InboxList("overdue", "Past their deadline", 10, ("in_flood", "-deadline", "pk"))
+CALLED_OFF = InboxList("called-off", "No longer needed", 5, ("source_id", "-pk"), fold_over=3)
+LISTS = {each.name: each for each in (NUDGED, QUESTIONS, DUE_SOON, TO_READ, OVERDUE, CALLED_OFF)}
+
+
+@dataclass
+class Tally:
+    """How much a list holds."""
+
+    by_source: Counter[int] = field(default_factory=Counter)
+    new: int = 0
+
+    @property
+    def count(self) -> int:
+        return self.by_source.total()
+
+    @property
+    def floods(self) -> list[int]:
+        return [source for source, count in self.by_source.items() if count > FLOOD]
+
+
+@dataclass(frozen=True)
+class Fold:
+    """All of one source's items in one list. It shows only a label, and so presents nothing."""
+
+    latest: Item
+    count: int
+
+
+def nudged_since(person: Person, since: datetime, now: datetime) -> list[int]:
+    """A page of what a nudge told of, and of what has come since. Sources take turns, as in its labels."""
+    came = _in_the_inbox(person).filter(marks__surfaced_at__gte=since).exclude(_called_off(now))
+    order = (_rank(now), _deadline(), "pk")
+    rows = came.annotate(turn=Window(RowNumber(), partition_by="source_id", order_by=order))
+    return list(rows.order_by("turn", *order).values_list("pk", flat=True)[: NUDGED.page_size])
+
+
+def next_question(person: Person, now: datetime) -> Item | None:
+    """The first under Questions."""
+    pks, _ = page_of_list(person, QUESTIONS, now, floods=tallies(person, now)[QUESTIONS].floods)
+    return Item.objects.only("public_id").filter(pk__in=pks[:1]).first()
+
+
+def tallies(person: Person, now: datetime, nudged: Collection[int] = ()) -> dict[InboxList, Tally]:
+    """Every list, in the order of the page."""
+    found = {each: Tally() for each in LISTS.values()}
+    rows = (
+        _in_the_inbox(person)
+        .annotate(listed_in=_list_name(now, nudged))
+        .values_list("listed_in", "source_id")
+    )
+    for name, source, count, new in rows.annotate(Count("pk"), Count("marks__asking_since")):
+        found[LISTS[name]].by_source[source] = count
+        found[LISTS[name]].new += new
+    return found
+
+
+def page_of_list(
+    person: Person,
+    which: InboxList,
+    now: datetime,
+    *,
+    after: str = "",
+    floods: Collection[int] = (),
+    nudged: Collection[int] = (),
+    sources: Collection[int] | None = None,
+) -> tuple[list[int], bool]:
+    """The primary keys on one page, and whether more follow. No text is read in order to sort."""
+    keys = {
+        "deadline": _deadline(),
+        "rank": _rank(now),
+        "came_at": Coalesce("marks__surfaced_at", "marks__due_at", "marks__presented_at", "received_at"),
+        # With no floods Django writes a bare 0, which PostgreSQL would take for the number of a column.
+        "in_flood": Cast(Case(When(source__in=floods, then=1), default=0), IntegerField()),
+    }
+    rows = in_list(person, which, now, nudged).alias(**keys)
+    if sources is not None:
+        rows = rows.filter(source__in=sources)
+    if after:
+        # The item itself has often left the inbox by now, but it keeps its place in the order.
+        last = person.items.filter(public_id=after).annotate(**keys)
+        if place := last.values_list(*(key.lstrip("-") for key in which.order)).first():
+            rows = rows.filter(_following(which.order, place))
+    found = list(rows.order_by(*which.order).values_list("pk", flat=True)[: which.page_size + 1])
+    return found[: which.page_size], len(found) > which.page_size
+
+
+def in_list(person: Person, which: InboxList, now: datetime, nudged: Collection[int] = ()) -> QuerySet[Item]:
+    return _in_the_inbox(person).filter(Exact(_list_name(now, nudged), which.name))
+
+
+def folds_in(
+    person: Person, which: InboxList, tally: Tally, now: datetime, nudged: Collection[int] = ()
+) -> list[Fold]:
+    """One for each source that has too many in this list, the latest first."""
+    crowded = [source for source, count in tally.by_source.items() if count > which.fold_over]
+    if not crowded:
+        return []
+    rows = in_list(person, which, now, nudged).filter(source__in=crowded)
+    latest = items_for_cards(
+        list(rows.values("source").annotate(last=Max("pk")).values_list("last", flat=True))
+    )
+    return [Fold(item, tally.by_source[item.source_id]) for _, item in sorted(latest.items(), reverse=True)]
+
+
+def items_for_cards(pks: Collection[int]) -> dict[int, Item]:
+    return items().in_bulk(pks)
+
+
+def _in_the_inbox(person: Person) -> QuerySet[Item]:
+    found = Item.objects.filter(marks__person=person, marks__tray__in=IN_THE_INBOX)
+    return found.exclude(being_taken_back(person))
+
+
+def _deadline() -> Coalesce:
+    return Coalesce("acts_by", Value(NO_DEADLINE))
+
+
+def _rank(now: datetime) -> Case:
+    """Questions come first, and what is overdue last."""
+    return Case(When(acts_by__lte=now, then=2), When(IS_QUESTION, then=0), default=1)
+
+
+def _called_off(now: datetime) -> Q:
+    return (
+        Q(marks__cleared_at__isnull=False)
+        | Q(marks__replaced_at__isnull=False)
+        | Q(source__revoked_at__isnull=False)
+        | Q(valid_until__lte=now)
+    )
+
+
+def _list_name(now: datetime, nudged: Collection[int]) -> Case:
+    """Which list an item belongs to."""
+    return Case(
+        When(pk__in=nudged, then=Value(NUDGED.name)),
+        When(_called_off(now), then=Value(CALLED_OFF.name)),
+        When(acts_by__lte=now, then=Value(OVERDUE.name)),
+        When(IS_QUESTION & Q(marks__reply=""), then=Value(QUESTIONS.name)),
+        When(acts_by__lte=now + SOON, then=Value(DUE_SOON.name)),
+        default=Value(TO_READ.name),
+    )
+
+
+def _following(order: Sequence[str], place: Sequence[object]) -> Q:
+    following, tied = Q(), Q()
+    for key, value in zip(order, place, strict=True):
+        name = key.lstrip("-")
+        following |= tied & Q((f"{name}__{'lt' if key.startswith('-') else 'gt'}", value))
+        tied &= Q((name, value))
+    return following

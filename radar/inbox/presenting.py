@@ -1,0 +1,176 @@
+"""Presenting an item's text, and the human receipts for that.
+
+Only a page view writes one: no model's receipt or nudge stands in for it.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import wraps
+from typing import Any
+
+from django.db import OperationalError, transaction
+from django.http import HttpResponse, HttpResponseBadRequest
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from personal.core.database import disk_is_at_fault
+from personal.core.pages import PersonRequest, is_htmx
+from personal.models import Person
+from personal.rules.resolutions import Resolution
+from radar.items.catching_up import advance_one_step, lock_and_catch_up
+from radar.items.decisions import quarantine_damaged, revise, save_marks
+from radar.items.queries import items, with_ids
+from radar.models import Decision, HumanReceipt, Item, Marks
+from radar.rules.questions import Question
+
+ATTEMPTS = 5
+
+
+@dataclass(frozen=True)
+class Shown:
+    """One text of one item, as a page was made from it."""
+
+    item: Item
+    resolution: str
+
+    @classmethod
+    def on_card(cls, item: Item) -> "Shown":
+        """As short as was decided, except that nobody should have to answer a shortened question."""
+        whole = item.is_question or item.decision.withheld
+        return cls(item, Resolution.SOURCE if whole else item.decision.resolution)
+
+    @property
+    def text(self) -> str:
+        return self.item.text_at(self.resolution)
+
+    @property
+    def shortened(self) -> bool:
+        return self.resolution != Resolution.SOURCE
+
+
+Presentation = tuple[HttpResponse, Sequence[Shown]]
+
+
+def presents(page: HumanReceipt.Page) -> Callable[[Callable[..., Presentation]], Callable[..., HttpResponse]]:
+    """Render first, so a page that fails writes nothing. Then write receipts for just what is on it."""
+
+    def decorate(make_page: Callable[..., Presentation]) -> Callable[..., HttpResponse]:
+        @require_safe
+        @wraps(make_page)
+        def view(request: PersonRequest, **arguments: Any) -> HttpResponse:
+            if is_htmx(request):
+                # A script could ask while nobody is there, or keep only a part of the answer.
+                return HttpResponseBadRequest("Open this as a page.", content_type="text/plain")
+            if is_speculative(request):
+                # The browser throws an error away, and asks again when the person really comes.
+                return _try_again()
+            for _ in range(ATTEMPTS):
+                now = up_to_date(request, arguments.get("public_id"))
+                response, shown = make_page(request, now, **arguments)
+                if request.method == "HEAD" or not shown:
+                    return response
+                if record_presentation(person=request.user, shown=shown, page=page, now=timezone.now()):
+                    return response
+            return _try_again()
+
+        return view
+
+    return decorate
+
+
+def up_to_date(request: PersonRequest, public_id: str | None = None) -> datetime:
+    """The present, once everything that should have happened by then has, or at least to this item.
+
+    If anything is left, the page says so.
+    """
+    now = timezone.now()
+    try:
+        if advance_one_step(person=request.user, now=now, first=with_ids(public_id) if public_id else None):
+            request.behind = "backlog"
+    except OperationalError as error:
+        # What is stored can still be read. A page that needs a receipt fails when it comes to write that.
+        if not disk_is_at_fault(error):
+            raise
+        request.behind = "disk"
+    return now
+
+
+def is_speculative(request: PersonRequest) -> bool:
+    purposes = " ".join(
+        request.headers.get(name, "") for name in ("Sec-Purpose", "Purpose", "X-Moz", "X-Purpose")
+    )
+    return any(word in purposes.lower() for word in ("prefetch", "prerender", "preview"))
+
+
+def _try_again() -> HttpResponse:
+    response = HttpResponse("Load this page again.", status=503, content_type="text/plain")
+    response._has_been_logged = True  # type: ignore[attr-defined]
+    return response
+
+
+def record_presentation(
+    *, person: Person, shown: Sequence[Shown], page: HumanReceipt.Page, now: datetime
+) -> bool:
+    """Write the receipts for a page that is ready to send. False means: it is out of date, make it again."""
+    return _all_recorded(shown) or _record(person, shown, page, now)
+
+
+@transaction.atomic
+def _record(person: Person, shown: Sequence[Shown], page: HumanReceipt.Page, now: datetime) -> bool:
+    lock_and_catch_up(person, now)
+    current = items().in_bulk({each.item.pk for each in shown})
+    if any(
+        each.item.pk not in current or _state(each.item) != _state(current[each.item.pk]) for each in shown
+    ):
+        return False
+
+    written = _receipts_of(current)
+    receipts = {
+        (each.item.pk, digest): HumanReceipt(
+            person=person,
+            item=each.item,
+            revision=each.item.decision.revision,
+            resolution=each.resolution,
+            digest=digest,
+            page=page,
+            presented_at=now,
+        )
+        for each in shown
+        if (each.item.pk, digest := each.item.digest_at(each.resolution)) not in written
+    }
+    HumanReceipt.objects.bulk_create(receipts.values())
+
+    news = [item for item in current.values() if _is_news(item)]
+    for item in news:
+        item.marks.presented_at = item.marks.presented_at or now
+        item.marks.asking_since = None
+    intact = quarantine_damaged(news)
+    if len(intact) < len(news):
+        Marks.objects.filter(item__in=news, presented_at=None).update(presented_at=now)
+    delivered = [item for item in intact if item.decision.pending]
+    save_marks([item for item in intact if not item.decision.pending])
+    for item in delivered:
+        item.decision.status = Decision.Status.DELIVERED
+    revise(delivered, trigger=Decision.Trigger.PRESENTED, by=person, now=now)
+    return True
+
+
+def _all_recorded(shown: Sequence[Shown]) -> bool:
+    """A page that only shows again what was shown before has nothing to write, and needs no lock."""
+    if any(_is_news(each.item) for each in shown):
+        return False
+    written = _receipts_of({each.item.pk for each in shown})
+    return all((each.item.pk, each.item.digest_at(each.resolution)) in written for each in shown)
+
+
+def _receipts_of(pks: Collection[int]) -> set[tuple[int, str]]:
+    return set(HumanReceipt.objects.filter(item__in=pks).values_list("item_id", "digest"))
+
+
+def _state(item: Item) -> tuple[int, Question]:
+    return item.decision.revision, item.marks.question
+
+
+def _is_news(item: Item) -> bool:
+    return item.decision.pending or item.marks.presented_at is None or item.marks.asking_since is not None

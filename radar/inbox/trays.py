@@ -1,0 +1,70 @@
+"""Counts and labels of the trays, which present nothing."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, QuerySet
+
+from personal.models import Person
+from radar.items.queries import in_trays, items
+from radar.models import Item, Marks, Tray
+from radar.models.marks import AT_HAND
+from radar.rules.routine import whole_day
+
+LABELS = 6
+WITHHELD_COUNTED = 99
+
+
+def new_count(person: Person) -> int:
+    """How many items are asking for attention that they haven't had."""
+    return Marks.objects.filter(person=person, asking_since__isnull=False).count()
+
+
+def tray_counts(person: Person) -> dict[str, int]:
+    counted = person.marks.filter(tray__in=AT_HAND).values_list("tray").annotate(count=Count("*"))
+    return dict.fromkeys(map(str, AT_HAND), 0) | dict(counted)
+
+
+def newest_in(person: Person, *trays: Tray) -> QuerySet[Item]:
+    return in_trays(person, *trays).order_by("-marks__pk")
+
+
+@dataclass(frozen=True)
+class Withheld:
+    """How many items were withheld since some time, counted up to a point."""
+
+    count: int
+    more: bool
+
+
+def withheld_since(person: Person, start: datetime) -> Withheld:
+    latest = newest_in(person, Tray.WITHHELD).values_list("decision__revised_at", flat=True)[
+        : WITHHELD_COUNTED + 1
+    ]
+    count = sum(revised_at >= start for revised_at in latest)
+    return Withheld(min(count, WITHHELD_COUNTED), count > WITHHELD_COUNTED)
+
+
+@dataclass(frozen=True)
+class Aside:
+    """What is listed beside the inbox, by label."""
+
+    trays: list[tuple[Tray, int, QuerySet[Item]]]
+    withheld: Withheld
+
+
+def aside_of(person: Person, counts: dict[str, int], now: datetime) -> Aside:
+    listed = [tray for tray in (Tray.WAITING, Tray.LATER, Tray.AVAILABLE) if counts[tray]]
+    today = whole_day(now.astimezone(person.zone).date(), person.zone)
+    return Aside(
+        trays=[(tray, counts[tray], _labels(person, tray)) for tray in listed],
+        withheld=withheld_since(person, today.start),
+    )
+
+
+def _labels(person: Person, tray: Tray) -> QuerySet[Item]:
+    """The newest, but those whose sender is waiting first. The inner query sorts without reading text."""
+    order = ("-awaits_reply", "-pk")
+    return (
+        items().filter(pk__in=in_trays(person, tray).order_by(*order).values("pk")[:LABELS]).order_by(*order)
+    )

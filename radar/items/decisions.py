@@ -1,0 +1,102 @@
+"""Saving what was decided. Every change to a decision or its marks ends here."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.dispatch import Signal
+
+from personal.core.locks import lock
+from personal.core.revisions import Actor, bulk_save, write_revisions
+from personal.models import Source
+from radar.models import Channel, Decision, Item, Marks, Tray
+
+Status = Decision.Status
+Trigger = Decision.Trigger
+
+# Sent after a commit that may have given a channel something to send. Only this process hears it.
+channel_stirred = Signal()
+
+
+def revise(items: Sequence[Item], *, trigger: Trigger, by: Actor, now: datetime) -> None:
+    """Save each item's decision as a new revision, and move the item to the tray that matches."""
+    if items:
+        write_revisions([item.decision for item in items], trigger=trigger, by=by, now=now)
+        save_marks(items)
+
+
+def save_marks(items: Sequence[Item]) -> None:
+    marks = [item.marks for item in items]
+    for each in marks:
+        each.update_tray()
+    bulk_save(marks)
+    if any(each.asking_since for each in marks):
+        request_nudge_check(marks[0].person_id)
+
+
+def request_nudge_check(person_id: int) -> None:
+    if Channel.objects.filter(person_id=person_id, stirred=False).update(stirred=True):
+        transaction.on_commit(lambda: channel_stirred.send(Channel))
+
+
+def withdraw(items: Iterable[Item], *, trigger: Trigger, by: Actor, now: datetime) -> None:
+    """Withdraw those that are pending, due or not."""
+    pending = quarantine_damaged(item for item in items if item.decision.pending)
+    for item in pending:
+        item.decision.status = Status.WITHDRAWN
+    revise(pending, trigger=trigger, by=by, now=now)
+
+
+def call_off(items: Sequence[Item], *, trigger: Trigger, by: Actor, now: datetime) -> None:
+    """Save items that nobody is asking about any more. Only a pending one needs a revision for that."""
+    save_marks([item for item in items if not item.decision.pending])
+    withdraw(items, trigger=trigger, by=by, now=now)
+
+
+def record_replies_read(*, source: Source, items: Iterable[Item], now: datetime) -> None:
+    """Call this whenever items go out to a source with their replies: an answer is good for one asking."""
+    own = [item.marks for item in items if item.source_id == source.pk]
+    if unread := [marks for marks in own if marks.reply and not marks.reply_read_at]:
+        with transaction.atomic(savepoint=False):
+            lock(source.person)
+            Marks.objects.filter(pk__in=[marks.pk for marks in unread]).update(reply_read_at=now)
+        for marks in unread:
+            marks.reply_read_at = now
+
+
+def quarantine_damaged(items: Iterable[Item]) -> list[Item]:
+    """Return the intact items. Damaged ones are moved to Available, and never nudged or revised."""
+    given = list(items)
+    return _keep(given, {item.pk for item in reading_text(given) if item.decision.intact})
+
+
+def reading_text(items: Sequence[Item]) -> Iterator[Item]:
+    """Each item with its text. One that was loaded without has it only while it is the current one."""
+    without = {item.pk: item for item in items if "text" not in vars(item)}
+    yield from (item for item in items if item.pk not in without)
+    if not without:
+        return
+    names = [name for name in Item.LONG_FIELDS if name in Item.TEXT_FIELDS]
+    for row in Item.objects.filter(pk__in=without).values("pk", *names).iterator(chunk_size=10):
+        item = without[row.pop("pk")]
+        vars(item).update(row)
+        yield item
+        for name in names:
+            delattr(item, name)
+
+
+def _keep(items: list[Item], intact: Container[int]) -> list[Item]:
+    if damaged := [item for item in items if item.pk not in intact]:
+        aside = Marks.objects.filter(item__in=damaged)
+        aside.update(wake_at=None, asking_since=None)
+        aside.filter(tray__in=[Tray.WAITING, Tray.DUE, Tray.LATER]).update(tray=Tray.AVAILABLE)
+    return [item for item in items if item.pk in intact]
+
+
+def quarantine_damaged_rows(items: list[Item]) -> list[Item]:
+    """The half of `quarantine_damaged` that reads no text. Do the other half before saving anything."""
+    return _keep(items, {item.pk for item in items if item.decision.row_intact})
+
+
+def quarantine_damaged_texts(items: list[Item]) -> list[Item]:
+    return _keep(items, {item.pk for item in reading_text(items) if item.text_matches_digest()})

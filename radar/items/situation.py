@@ -1,0 +1,63 @@
+"""Reading what is known of the person's day, as the timing table takes it."""
+
+from datetime import datetime
+
+from django.db.models import F, Q, QuerySet
+
+from personal.models import Person
+from radar.models import BusyInterval, Calendar, ContextFact, Schedule
+from radar.rules.circumstances import LOOK_AHEAD, Circumstances, Situation
+from radar.rules.meetings import SHORTEST_BREAK, Interval, stretches
+
+
+def schedule_of(person: Person) -> Schedule:
+    """Read afresh, with the person's time zone as it now stands."""
+    return Schedule.objects.select_related("person").get(person=person)
+
+
+def lasting_facts(person: Person | int, now: datetime) -> QuerySet[ContextFact]:
+    return ContextFact.objects.filter(Q(until=None) | Q(until__gt=now), person=person)
+
+
+def labelled_facts(person: Person) -> QuerySet[ContextFact]:
+    """Those whose `ref` is a sender's words. The person's own have Tactful's."""
+    return person.context_facts.exclude(source=None).exclude(ref="")
+
+
+def counting_intervals(person: Person, start: datetime, end: datetime) -> QuerySet[BusyInterval]:
+    """Those that touch this span: a good reading's while its calendar is known, and any partial one's."""
+    known = Q(calendar__known_until__gt=F("start")) & Q(calendar__known_until__gt=start)
+    return BusyInterval.objects.filter(
+        known | Q(partial=True), calendar__person=person, end__gt=start, start__lt=end
+    )
+
+
+def occurrences(person: Person, start: datetime, end: datetime) -> list[Interval]:
+    """The calendars' busy intervals that touch this span and still count, unmerged."""
+    counting = counting_intervals(person, start, end)
+    return [Interval(*row) for row in counting.order_by("start").values_list("start", "end")]
+
+
+def situation_of(schedule: Schedule, now: datetime) -> Situation:
+    person = schedule.person
+    facts = lasting_facts(person, now).prefetch_related("source").order_by("-pk")
+    known_until = tuple(Calendar.objects.filter(person=person).values_list("known_until", flat=True))
+    meetings = occurrences(person, now - SHORTEST_BREAK, now + LOOK_AHEAD) if known_until else []
+    declared = [row for row in facts if row.source is None]
+    posted = [row for row in facts if row.source and not any(said.ends_report(row) for said in declared)]
+    meetings = [meeting for meeting in meetings if not any(said.ends_meeting(meeting) for said in declared)]
+    circumstances = Circumstances(
+        zone=person.zone,
+        digest_times=schedule.digests,
+        declared=tuple(row.fact for row in declared),
+        quiet_hours=schedule.week,
+        posted=tuple(row.fact for row in posted),
+        meetings=tuple(stretches(meetings)),
+        calendars_known_until=known_until,
+        free_without_calendar=schedule.free_without_calendar,
+    )
+    return Situation(circumstances, now)
+
+
+def situation_at(person: Person, now: datetime) -> Situation:
+    return situation_of(schedule_of(person), now)

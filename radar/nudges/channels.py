@@ -1,0 +1,125 @@
+"""The person's channels. Checking a URL and sending a test take seconds, so neither holds a lock."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from personal.core.locks import lock
+from personal.models import Person
+from personal.rules.names import distinct_name
+from personal.rules.precedence import one_line
+from personal.rules.refusal import Conflict, NotFound, Refusal
+from radar.models import Channel, Nudge
+from radar.nudges import notify
+from radar.nudges.devices import check_subscription, push_test
+from radar.nudges.outbox import nudge_link
+from radar.nudges.rules import SPACING
+
+# Fewer than the threads that send, so that one person's hanging channels can't hold up everyone's.
+MAX_CHANNELS = 5
+MAX_NAME = 80
+TESTS_APART = timedelta(seconds=10)
+
+
+def add_channel(*, by: Person, url: str, name: str = "", counts_only: bool = False, now: datetime) -> Channel:
+    """Whatever is asking for attention already goes into its first nudge."""
+    url = url.strip()
+    service = notify.check_channel(url, allow_private=by.is_staff)
+    with transaction.atomic():
+        lock(by)
+        if by.channels.filter(url=url).exists():
+            raise Conflict("ALREADY_ADDED", "Nudges already go to that URL.", "url")
+        _check_room(by)
+        name = _distinct(name or service, by.channels.all())
+        return by.channels.create(
+            url=url, name=name, service=service, counts_only=counts_only, not_before=now
+        )
+
+
+def add_device(
+    *, by: Person, session_key: str, endpoint: str, keys: Mapping[str, str], name: str, now: datetime
+) -> Channel:
+    """Push to the browser that has this session. A channel that it had keeps its name and choices."""
+    endpoint = check_subscription(by=by, endpoint=endpoint, keys=keys)
+    with transaction.atomic():
+        lock(by)
+        by.channels.filter(url=endpoint).exclude(session=session_key).delete()
+        channel = by.channels.filter(session=session_key).first()
+        if channel is None:
+            _check_room(by)
+            name = _distinct(name, by.channels.all())
+            channel = Channel(person=by, session_id=session_key, name=name, service="Web Push")
+        channel.url, channel.push_keys, channel.gone = endpoint, dict(keys), False
+        channel.fault, channel.failures, channel.stirred, channel.not_before = "", 0, True, now
+        channel.save()
+        return channel
+
+
+@transaction.atomic
+def rename_channel(*, channel: Channel, by: Person, name: str) -> None:
+    row = _own(channel, by)
+    channel.name = _distinct(name, by.channels.exclude(pk=channel.pk))
+    row.update(name=channel.name)
+
+
+@transaction.atomic
+def set_counts_only(*, channel: Channel, by: Person, counts_only: bool) -> None:
+    _own(channel, by).update(counts_only=counts_only)
+
+
+@transaction.atomic
+def remove_channel(*, channel: Channel, by: Person) -> None:
+    """Its URL is forgotten. The record of its nudges stays."""
+    _own(channel, by).delete()
+
+
+def send_test(*, channel: Channel, by: Person, now: datetime) -> None:
+    """They asked for it, so it goes out even while they are busy. It carries no item, and is no nudge."""
+    with transaction.atomic():
+        if not _own(channel, by).exclude(tested_at__gt=now - TESTS_APART).update(tested_at=now):
+            raise Conflict("TOO_SOON", "A test has only just been sent. Try again in a few seconds.")
+    title, lines = "A test from Tactful", ["Your nudges will arrive here."]
+    fault = ""
+    try:
+        if channel.is_device:
+            push_test(channel=channel, title=title, lines=lines, now=now)
+        else:
+            fault = notify.send(
+                channel.url, title=title, lines=lines, link=nudge_link(), allow_private=by.is_staff
+            )
+    except Refusal as refusal:
+        with transaction.atomic():
+            _own(channel, by).update(fault=refusal.detail)
+        raise Refusal(refusal.code, f"The test wasn't sent. {refusal.detail}") from refusal
+    with transaction.atomic():
+        row = _own(channel, by)
+        row.update(failures=0, fault=fault)
+        # It works again, so its back-off ends. A minute is still longer than any send that is under way.
+        row.filter(not_before__gt=now + SPACING).update(not_before=now + SPACING)
+
+
+def _check_room(person: Person) -> None:
+    if person.channels.count() >= MAX_CHANNELS:
+        detail = f"A person can have {MAX_CHANNELS} channels. Remove one first."
+        raise Refusal("LIMIT_EXCEEDED", detail, "url")
+
+
+def _distinct(name: str, others: QuerySet[Channel]) -> str:
+    return distinct_name(one_line(name), {str(other) for other in others}, MAX_NAME)
+
+
+def _own(channel: Channel, by: Person) -> QuerySet[Channel]:
+    """Take the lock, and give the channel's row."""
+    lock(by)
+    row = by.channels.filter(pk=channel.pk)
+    if not row.exists():
+        raise NotFound("channel")
+    return row
+
+
+def channels_of(person: Person) -> QuerySet[Channel]:
+    """Oldest first, each with the time of its last nudge."""
+    latest = Nudge.objects.filter(channel=OuterRef("pk")).order_by("-pk").values("sent_at")[:1]
+    return person.channels.annotate(last_nudge_at=Subquery(latest)).order_by("pk")

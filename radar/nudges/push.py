@@ -1,0 +1,124 @@
+"""Web Push (RFC 8030, 8291 and 8292), sent from this process through the HTTP guard.
+
+The libraries are imported when they are needed, so a server that pushes nothing doesn't hold them.
+"""
+
+import json
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from http import HTTPStatus
+from http.client import HTTPException
+from urllib.parse import urlsplit
+
+from personal.rules.refusal import Refusal
+from radar.nudges.message import compose, neutralize
+from radar.outbound import errors
+from radar.outbound.addresses import LOCAL_NAMES, check_url
+
+TIMEOUT = 10.0
+# How long the service keeps a message for a device that is off.
+TIME_TO_LIVE = 12 * 60 * 60
+# Apple refuses a token that lasts over a day. Half of that allows for a clock that is wrong either way.
+TOKEN_SECONDS = 12 * 60 * 60
+# A service must take 4,096 bytes, of which the encryption needs 103.
+MAX_BYTES = 3000
+# A message replaces the last with the same topic, both at the service and on the screen.
+NUDGE_TOPIC, TEST_TOPIC = "newnudge", "testpush"
+NOT_ON_THE_INTERNET = (*LOCAL_NAMES, ".invalid", ".test", ".lan")
+
+BAD_TOKEN = "The push service didn't accept this server's signature. Check the server's clock"
+FAULTS = {
+    401: BAD_TOKEN,
+    403: f"{BAD_TOKEN}, or turn notifications on again on that device",
+    413: "The push service found the message too large. Choose counts only",
+    429: "The push service asks for fewer messages",
+}
+
+
+class Gone(Refusal):
+    """The subscription will never take another message."""
+
+    def __init__(self) -> None:
+        detail = "Its notifications have ended. On that device, press Notify this device again."
+        super().__init__("SUBSCRIPTION_GONE", detail)
+
+
+def new_key() -> tuple[str, str, str]:
+    """The private and public keys in PEM, and the public key as a browser takes it."""
+    from webpush.vapid import VAPID
+
+    private, public, application_server_key = VAPID.generate_keys()
+    return private.decode(), public.decode(), application_server_key
+
+
+def contact(base_url: str) -> str:
+    """The address in the token. Apple refuses one at a name that isn't on the internet."""
+    host = (urlsplit(base_url).hostname or "").rstrip(".")
+    named = "." in host and host[-1].isalpha() and not host.endswith(NOT_ON_THE_INTERNET)
+    return f"tactful@{host if named else 'example.com'}"
+
+
+def check_endpoint(endpoint: str, *, allow_private: bool) -> str:
+    url = check_url(endpoint, allow_private=allow_private)
+    if not (allow_private or url.startswith("https://")):
+        raise Refusal("INVALID_URL", "A push service's address must start with https://.")
+    return url
+
+
+def payload(*, title: str, lines: Sequence[str], path: str, topic: str) -> bytes:
+    """What service-worker.js reads. It has as many of the lines as fit."""
+
+    def encoded(body: str) -> bytes:
+        message = {"title": neutralize(title), "body": body, "path": path, "tag": topic}
+        return json.dumps(message, ensure_ascii=False).encode()
+
+    return encoded(compose(lines, "", fits=lambda body: len(encoded(body)) <= MAX_BYTES))
+
+
+def seal(
+    message: bytes, *, endpoint: str, keys: Mapping[str, str], private: str, public: str, sender: str
+) -> tuple[bytes, dict[str, str]]:
+    """The message encrypted for the browser, and the headers that say who sends it."""
+    from webpush import WebPush, WebPushSubscription
+
+    signer = WebPush(private.encode(), public.encode(), sender, ttl=TIME_TO_LIVE, expiration=TOKEN_SECONDS)
+    try:
+        sealed = signer.get(message, WebPushSubscription.model_validate({"endpoint": endpoint, "keys": keys}))
+    except ValueError:
+        raise Refusal(
+            "INVALID_SUBSCRIPTION", "The browser's subscription can't be used. Try again."
+        ) from None
+    return sealed.encrypted, {name: str(value) for name, value in sealed.headers.items()}
+
+
+def post(endpoint: str, body: bytes, headers: Mapping[str, str], *, allow_private: bool) -> None:
+    """Hand a sealed message to the push service, or say why not."""
+    endpoint = check_endpoint(endpoint, allow_private=allow_private)
+    status = _status_of_post(endpoint, body, headers, allow_private)
+    if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+        raise Gone
+    if status in FAULTS:
+        raise Refusal("HTTP_ERROR", f"{FAULTS[status]} (HTTP {status}).")
+    if not HTTPStatus.OK <= status < HTTPStatus.MULTIPLE_CHOICES:
+        raise errors.from_status(status)
+
+
+def _status_of_post(endpoint: str, body: bytes, headers: Mapping[str, str], allow_private: bool) -> int:
+    """The reply's body is never read, so its size doesn't matter. No redirect is followed."""
+    from urllib3.exceptions import HTTPError
+
+    from radar.outbound.connections import connect
+
+    url, deadline = urlsplit(endpoint), time.monotonic() + TIMEOUT
+    target = url.path + (f"?{url.query}" if url.query else "")
+    headers = {"User-Agent": "Tactful", "Content-Type": "application/octet-stream", **headers}
+    try:
+        with connect(url, allow_private=allow_private, deadline=deadline) as connection:
+            connection.request("POST", target, body=body, headers=headers, preload_content=False)
+            with closing(connection.getresponse()) as response:
+                return response.status
+    except (OSError, HTTPError, HTTPException, ValueError) as error:
+        refusal = errors.timed_out() if time.monotonic() >= deadline else errors.from_error(error)
+    # Raised out here so that no traceback carries the library's error, which may quote the endpoint.
+    raise refusal

@@ -1,0 +1,172 @@
+"""An ntfy message as an item. A part that can't be kept is cut or left out, and the text says so."""
+
+import codecs
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from personal.core.api import parse_json
+from personal.rules.precedence import one_line
+from personal.rules.refusal import Refusal
+from personal.rules.scopes import levels
+from radar.models import Item
+from radar.rules.submissions import Submission
+from radar.senders.ntfy.parameters import view_links
+from radar.senders.priorities import DEFAULT_PRIORITY, cut, is_link, storable, submission_of
+
+PRIORITIES = {"min": 1, "low": 2, "default": 3, "high": 4, "max": 5, "urgent": 5} | {
+    str(number): number for number in range(1, 6)
+}
+
+_UNSUPPORTED = {
+    "delay": "A delay isn't supported, since Tactful picks the moment. Leave it out, and set a priority.",
+    "template": "A template isn't supported. Send the finished text, or alerts to /hooks/alertmanager/.",
+}
+# UTF-8 covers ASCII. The others are Python's own codecs, in which nobody writes a message.
+_READ_AS_UTF8 = {"utf-8", "ascii", "idna", "punycode", "undefined", "unicode-escape", "raw-unicode-escape"}
+# Those that a log has no use for, unlike tabs, line ends, backspace and the escape of a colour.
+_CONTROLS = dict.fromkeys([*range(7), *range(14, 27), *range(28, 32)])
+# Of a text that is too long, this much of the start is kept, and the rest of the room goes to its end.
+_START = Item.MAX_TEXT // 10
+
+
+@dataclass(frozen=True)
+class Message:
+    topic: str
+    sequence_id: str
+    text: str
+    title: str
+    priority: int
+    tags: tuple[str, ...]
+    click: str
+    markdown: bool
+
+    def submission(self, *, scope: str, key: str) -> Submission:
+        submission = submission_of(
+            priority=self.priority,
+            text=self.text,
+            format="markdown" if self.markdown else "plain",
+            title=self.title,
+            url=self.click,
+            scope=scope,
+            key=key,
+        )
+        return replace(submission, tags=self.tags)
+
+
+def scope_of(topic: str, below: str) -> str:
+    return ":".join([*levels(below), topic.lower()])
+
+
+def decoded(body: bytes, charset: str) -> str:
+    """A charset that is unknown counts as none."""
+    try:
+        name = codecs.lookup(charset).name
+        return body.decode("utf-8-sig" if name in _READ_AS_UTF8 else name, "replace")
+    except (LookupError, ValueError):
+        return body.decode("utf-8-sig", "replace")
+
+
+def is_file(body: str, media_type: str) -> bool:
+    """`curl -T` names no type. A picture is full of control characters, and damaged text has few."""
+    if media_type.lower().startswith(("image/", "audio/", "video/")):
+        return bool(body)
+    controls = len(body) - len(body.translate(_CONTROLS))
+    return "\ufffd" in body and controls > max(2, len(body) // 100)
+
+
+def read_plain(parameters: Mapping[str, str], body: str | None, topic: str, sequence_id: str = "") -> Message:
+    """`body` is None for a file that isn't text."""
+    text = _trimmed(body or "")
+    if "filename" in parameters and "attach" not in parameters:
+        # The body is a file of text, which comes with the message instead of replacing it.
+        text = _paragraphs(parameters.get("message", ""), text)
+    stated = {"topic": topic, "sequence_id": sequence_id, "message": text}
+    return _message(parameters, stated, file_left_out=body is None)
+
+
+def read_json(parameters: Mapping[str, str], body: str) -> Message:
+    document = parse_json(storable(body).encode())
+    if not isinstance(document, dict):
+        raise Refusal("INVALID_JSON", 'Send a JSON object, such as {"topic": "backups", "message": "Done"}.')
+    return _message(parameters, document)
+
+
+def read_name(name: str, field: str) -> str:
+    """A topic or a sequence id."""
+    if not re.fullmatch("[-_A-Za-z0-9]{1,64}", name):
+        raise Refusal("INVALID_FIELD", "Give 1 to 64 of the letters a to z, digits, - and _.", field)
+    return name
+
+
+def _message(
+    parameters: Mapping[str, str], stated: Mapping[str, Any], file_left_out: bool = False
+) -> Message:
+    given = {**parameters, **{name: value for name, value in stated.items() if value}}
+    for name, detail in _UNSUPPORTED.items():
+        if str(given.get(name, "no")).lower() not in ("no", "false", "0"):
+            raise Refusal("UNSUPPORTED", detail, name)
+
+    def text(name: str) -> str:
+        if not isinstance(value := given.get(name, ""), str):
+            raise Refusal("INVALID_FIELD", "Give a string.", name)
+        return storable(_trimmed(value) if name == "message" else value.strip())
+
+    title, attached = text("title"), text("attach")
+    links = [text("click"), *map(storable, view_links(given.get("actions"))), attached]
+    link, message = next(filter(is_link, links), ""), text("message")
+    name = cut(one_line(text("filename")), Item.MAX_TITLE)
+    whole = _paragraphs(
+        # As with an alert, a title that is cut stands whole in the text.
+        title if len(title) > Item.MAX_TITLE else "",
+        message,
+        f"Attachment: {cut(attached, Item.MAX_URL)}"
+        if attached and (attached != link or not message)
+        else "",
+        f"[Tactful left out a file{name and f': {name}'}]" if file_left_out else "",
+    )
+    return Message(
+        topic=read_name(text("topic"), "topic"),
+        sequence_id=text("sequence_id") and read_name(text("sequence_id"), "sequence_id"),
+        # ntfy's word for a message with nothing in it.
+        text=_within_limit(whole) or "triggered",
+        title=cut(title, Item.MAX_TITLE),
+        priority=_priority(given.get("priority", DEFAULT_PRIORITY)),
+        tags=_tags(given.get("tags", "")),
+        click=link,
+        markdown=str(given.get("markdown")).lower() in ("1", "yes", "true"),
+    )
+
+
+def _paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def _within_limit(text: str) -> str:
+    """A log says how it ended at its end, so the middle goes."""
+    if len(text) <= Item.MAX_TEXT:
+        return text
+    room_for_note = 100
+    end = Item.MAX_TEXT - _START - room_for_note
+    note = f"[Tactful left out {len(text) - _START - end:,} characters here]"
+    return _paragraphs(text[:_START], note, text[-end:])
+
+
+def _trimmed(message: str) -> str:
+    """The first line keeps its indentation, or columns would no longer line up."""
+    return re.sub(r"\A\s*\n", "", message.rstrip())
+
+
+def _priority(given: object) -> int:
+    if priority := PRIORITIES.get(str(given).lower()):
+        return priority
+    raise Refusal("INVALID_FIELD", "Give 1 to 5, or min, low, default, high, max or urgent.", "priority")
+
+
+def _tags(given: object) -> tuple[str, ...]:
+    listed = given if isinstance(given, list) else str(given).split(",")
+    tags = [tag for each in listed if isinstance(each, str) and (tag := one_line(storable(each)))]
+    if len(tags) > Item.MAX_TAGS:
+        tags[Item.MAX_TAGS - 1 :] = [f"… {len(tags) - Item.MAX_TAGS + 1} more"]
+    return tuple(cut(tag, Item.MAX_TAG) for tag in tags)

@@ -1,0 +1,142 @@
+from io import BytesIO, StringIO, TextIOWrapper
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from personal.core.integrity import damage
+from personal.importing.documents import MAX_LENGTH
+from personal.importing.memories import MAX_ENTRIES
+from personal.models import Belief
+from tests.personal.beliefs.control import do, paste, words
+from tests.personal.importing.test_memories import FORMATS, TEA
+
+
+@pytest.fixture
+def run(person, tmp_path):
+    def run(text, *options):
+        (tmp_path / "memories").write_text(text, encoding="utf-8")
+        out = StringIO()
+        call_command("import", tmp_path / "memories", "--person", "ada", *options, stdout=out)
+        return out.getvalue().splitlines()
+
+    return run
+
+
+def counts(report):
+    return report.added, report.repeats, len(report.refused)
+
+
+@pytest.mark.parametrize("shape", FORMATS)
+def test_each_format_becomes_proposals_once(person, agent, run, shape):
+    text = FORMATS[shape](TEA)
+    rest = "0 refused; 1 skipped." if "relation" in text else "0 refused."
+    assert run(text, "--scope", "Home")[0] == f"Imported 2 memories as proposals; 0 already here; {rest}"
+    assert run(text, "--scope", "home")[0] == f"Imported 0 memories as proposals; 2 already here; {rest}"
+    beliefs = person.beliefs.order_by("number")
+    assert [belief.proposition for belief in beliefs] == TEA
+    assert set(beliefs.values_list("source", "evidence", "standing", "applied_scope", "basis")) == {
+        (None, None, "proposed", "home", "Imported from another assistant's memory.")
+    }
+    assert agent.rules("home") == []
+    assert list(damage()) == []
+
+
+def test_each_refused_line_is_listed_and_the_rest_go_in(person, run):
+    lines = ["Likes tea", "Is anxious", "Has diabetes", "x" * 501, "Likes \x1b[2Jcake", "?!", "likes TEA."]
+    summary, *refused, _ = run("\n".join(f"- {line}" for line in lines))
+    assert summary == "Imported 1 memory as a proposal; 1 already here; 5 refused."
+    assert [(line.split(": ")[0], line.split(": ")[2]) for line in refused] == [
+        ("line 2", "INNER_STATE"),
+        ("line 3", "SENSITIVE_ATTRIBUTE"),
+        ("line 4", "LIMIT_EXCEEDED"),
+        ("line 5", "HIDDEN_TEXT"),
+        ("line 6", "INVALID_FIELD"),
+    ]
+    assert r'"Likes \x1b[2Jcake"' in refused[3]
+    assert person.beliefs.count() == 1
+
+
+def test_an_agents_rules_go_in_whole_and_what_is_skipped_is_listed(person, pages, run):
+    text = "<!-- <b>Draft</b> \x1b -->\n## Personality\n- Stay calm and curious\n## Health\n- Has asthma"
+    summary, refused, skipped, _ = run(text)
+    assert summary == "Imported 1 memory as a proposal; 0 already here; 1 refused; 1 skipped."
+    assert refused.startswith('line 5: "Health: Has asthma": SENSITIVE_ATTRIBUTE')
+    assert skipped == r'line 1: "<!-- <b>Draft</b> \x1b -->": skipped: It is a comment.'
+    assert person.beliefs.get().proposition == "Personality: Stay calm and curious"
+    page = pages.post("/about/import/", {"pasted": text, "scope": "*"}).text
+    assert r"<!-- <b>Draft</b> \x1b --> Line 1 · It is a comment." in words(page)
+
+
+def test_the_page_and_the_command_say_that_an_export_has_more_pages(pages, run):
+    text = '{"next": "https://example.org/?page=2", "results": [{"memory": "Hikes"}]}'
+    assert "next page" in run(text)[1]
+    assert "next page" in pages.post("/about/import/", {"pasted": text, "scope": "*"}).text
+
+
+def test_paragraphs_are_split_to_the_length_of_a_proposition():
+    assert MAX_LENGTH == Belief.MAX_PROPOSITION
+
+
+def test_importing_again_undoes_none_of_the_persons_answers(person, pages):
+    memories = ["Likes tea", "Likes coffee", "Likes cocoa", "Likes milk", "Likes juice"]
+    paste(pages, *memories)
+    pages.act("/review/together/", act="keep", ticked=[1, 2], scope="home")
+    pages.act("/rules/rule-002/retire/")
+    do(pages, "reject", "inf-003")
+    do(pages, "block", "inf-004")
+    report = paste(pages, *memories)
+    assert counts(report) == (0, 2, 3)
+    assert [(line.text, line.code) for line in report.refused] == [
+        (each, "BLOCKED") for each in memories[1:4]
+    ]
+    assert person.beliefs.count() == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("", "No memories were found"),
+        ("# Memories\n\n", "No memories were found"),
+        ('{"results": []}', "No memories were found"),
+        ("Likes tea\n" * (MAX_ENTRIES + 1), "over 2,000 memories"),
+    ],
+    ids=["empty", "a heading", "no results", "too many"],
+)
+def test_a_file_that_cannot_go_in_says_why(person, pages, run, text, said):
+    with pytest.raises(CommandError, match=said):
+        run(text)
+    file = SimpleUploadedFile("memories.txt", text.encode())
+    assert said in words(pages.post("/about/import/", {"file": file, "scope": "*"}).text)
+    assert not person.beliefs.exists()
+
+
+def test_the_report_is_written_in_any_encoding(person, tmp_path, monkeypatch):
+    (tmp_path / "memories").write_text("<!-- Zoë -->\nHikes", encoding="utf-8")
+    written = BytesIO()
+    monkeypatch.setattr("sys.stdout", TextIOWrapper(written, encoding="ascii", write_through=True))
+    call_command("import", tmp_path / "memories", "--person", "ada")
+    assert rb"Zo\xeb" in written.getvalue()
+
+
+def test_a_missing_file_is_named(person, tmp_path):
+    with pytest.raises(CommandError, match="none can't be read: No such file"):
+        call_command("import", tmp_path / "none", "--person", "ada")
+
+
+def test_the_page_takes_a_file_or_a_paste_but_not_both(person, pages):
+    def upload(**fields):
+        file = SimpleUploadedFile("mem0.json", FORMATS["mem0"](TEA).encode("utf-8-sig"))
+        return words(pages.post("/about/import/", {"file": file, "scope": "*", **fields}).text)
+
+    assert "not both at once" in upload(pasted="Likes cocoa")
+    assert "Imported 2 memories" in upload()
+
+
+def test_an_import_asks_no_question_per_line(pages):
+    paste(pages, *(f"Uses tool {number}" for number in range(100)))
+    with CaptureQueriesContext(connection) as queries:
+        assert counts(paste(pages, *(f"Uses tool {number}" for number in range(200)))) == (100, 100, 0)
+    assert len(queries) < 30

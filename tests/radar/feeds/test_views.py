@@ -1,0 +1,109 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from personal.models import Source
+from radar.feeds.storing import MAX_FEEDS
+from radar.models import Feed, Item
+from tests.needs import shared_data
+from tests.radar.files import entry, opml, poll, refused, rss, upload
+
+TERMS = {"scope": "Papers", "evidence_standing": "preprint"}
+
+
+def queries(pages, path):
+    with CaptureQueriesContext(connection) as captured:
+        pages.text(path)
+    return len(captured)
+
+
+@pytest.mark.slow
+def test_a_feed_is_added_changed_and_removed(pages, site, time):
+    site.serve(rss(entry("One"), title="&lt;b News"))
+    assert "Added <b News." in pages.act("/feeds/", url=site.url("/s3cret"), **TERMS)
+    assert "&lt;b News" in pages.text("/feeds/")
+    assert "already" in refused(pages, "/feeds/", url=site.url("/s3cret"), **TERMS)
+    page = f"/feeds/{Feed.objects.get().pk}/"
+
+    pages.act(page, name="Journal", scope="work", evidence_standing="peer_reviewed")
+    site.serve(rss(entry("Two")))
+    pages.act(f"{page}sync/")
+    assert list(Item.objects.order_by("pk").values_list("source__name", "scope", "evidence_standing")) == [
+        ("Journal", "papers", "preprint"),
+        ("Journal", "work", "peer_reviewed"),
+    ]
+
+    assert pages.act(f"{page}remove/") == "Removed Journal."
+    assert Source.objects.get().revoked_at == time.at("14:40")
+    assert set(Item.objects.values_list("decision__status", flat=True)) == {"WITHDRAWN"}
+    assert not Feed.objects.exists()
+
+
+@pytest.mark.slow
+def test_an_import_keeps_the_good_addresses_and_names_the_others(pages, site, agent):
+    site.serve(rss(entry("One")))
+    listed = opml(
+        ("agent", site.url("/1")),
+        ("x" * 90, site.url("/2")),
+        ("x" * 90, site.url("/3")),
+        (site.url("/s3cret"), site.url("/s3cret")),
+        ("Gopher", "gopher://s3cret"),
+    )
+    said = pages.act("/feeds/", file=upload(listed), **TERMS)
+    assert said.startswith("Added 4 feeds. Left out feed 5, Gopher. The address must start with")
+    names = set(Feed.objects.values_list("source__name", flat=True))
+    assert names == {"agent (2)", "x" * 80, "x" * 76 + " (2)", "127.0.0.1"}
+    assert "Added 0 feeds. Skipped 4" in pages.act("/feeds/", file=upload(listed), **TERMS)
+    assert (site.connections, poll()) == (0, 4)
+    assert list(Item.objects.values_list("non_interruptive", flat=True)) == [True] * 4
+
+
+@pytest.mark.slow
+def test_a_long_list_is_paged_at_no_more_queries(pages):
+    """No clock runs here, so none of these real addresses is fetched."""
+    content = shared_data("feeds/netnewswire.opml").read_bytes()
+    pages.act("/feeds/", file=upload(opml(("One", "https://example.invalid/"))), **TERMS)
+    pages.text("/feeds/")
+    few = queries(pages, "/feeds/"), queries(pages, "/sources/")
+    # Of its 207 addresses, two are the same.
+    assert "Added 206 feeds. Skipped 1" in pages.act("/feeds/", file=upload(content), **TERMS)
+    assert (queries(pages, "/feeds/"), queries(pages, "/sources/")) == few
+    assert "Page 9 of 9" in pages.text("/feeds/", page=9)
+    assert "You follow 207 feeds" in pages.text("/sources/")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (lambda site: {"url": site.url("/s3cret")}, "web page"),
+        (lambda site: {"url": site.url(), "scope": "a::b"}, "names joined by colons"),
+        (lambda site: {"file": upload(rss(entry("One")))}, "add it by its address"),
+        (lambda site: {"file": upload(opml())}, "lists no feeds"),
+        (
+            lambda site: {"file": upload(opml(*((n, site.url(f"/{n}")) for n in range(MAX_FEEDS + 1))))},
+            "1,000 feeds",
+        ),
+    ],
+)
+def test_a_bad_link_or_file_is_refused_with_its_cause(pages, site, given, cause):
+    site.serve("<html></html>")
+    assert cause in refused(pages, "/feeds/", **(TERMS | given(site)))
+    assert not Source.objects.exists()
+
+
+def test_only_staff_may_give_an_address_on_this_machine(outsider, site):
+    assert "only staff" in refused(outsider, "/feeds/", url=site.url(), **TERMS)
+    assert "only staff" in outsider.act("/feeds/", file=upload(opml(("Here", site.url()))), **TERMS)
+    assert (Feed.objects.count(), site.connections) == (0, 0)
+
+
+def test_another_person_is_turned_away(pages, outsider, site, client):
+    pages.act("/feeds/", file=upload(opml(("Diary", site.url()))), **TERMS)
+    page = f"/feeds/{Feed.objects.get().pk}/"
+    assert outsider.get(page).status_code == 404
+    for path in (page, f"{page}sync/", f"{page}remove/"):
+        assert outsider.post(path, {"name": "Mine", **TERMS}).status_code == 404
+    assert "Diary" not in outsider.text("/feeds/")
+    assert "You follow" not in outsider.text("/sources/")
+    assert client.get("/feeds/").url.startswith("/login/")
