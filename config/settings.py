@@ -118,7 +118,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "config.headers.uncached_redirects",
-    "radar.senders.ntfy.root.topics_at_the_root",
+    "radar.senders.ntfy.views.topics_at_the_root",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -129,7 +129,7 @@ MIDDLEWARE = [
     "personal.accounts.views.SignInRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "personal.core.middleware.PageMiddleware",
+    "personal.core.pages.PageMiddleware",
     "radar.nudges.views.renew_notified_session",
     "personal.core.repeats.ActOnceMiddleware",
     "axes.middleware.AxesMiddleware",

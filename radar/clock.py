@@ -15,22 +15,19 @@ from django.db import InterfaceError, OperationalError, close_old_connections, c
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from personal.beliefs.meaning import people_to_encode
-from personal.beliefs.quotations import forget_expired_sentences, people_with_expired_sentences
+from personal.beliefs.evidence import forget_expired_sentences, people_with_expired_sentences
+from personal.beliefs.similar import people_to_encode
 from personal.core.scrubbing import finish_scrubs, scrubs_due
 from personal.models import Person
-from radar.calendars.storing import calendars_to_poll
-from radar.calendars.sync import sync_calendar
+from radar.calendars.sync import calendars_to_poll, sync_calendar
 from radar.data.retention import prune, retentions_due
-from radar.feeds.storing import feeds_to_poll
-from radar.feeds.sync import sync_feed
+from radar.feeds.sync import feeds_to_poll, sync_feed
 from radar.health import record_heartbeat, remove_heartbeat
 from radar.items.catching_up import advance_one_step, people_to_catch_up
 from radar.items.decisions import channel_stirred
 from radar.meaning.jobs import encode_new_records
 from radar.models import Heartbeat
-from radar.nudges.outbox import channels_to_look_at
-from radar.nudges.sending import send_nudge
+from radar.nudges.sending import channels_to_look_at, send_nudge
 from radar.outbound.connections import in_daemon_thread
 
 logger = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from personal.accounts.devices import issue_sign_in_code
 from personal.beliefs.authority import approve_belief
-from personal.beliefs.meaning import store_embeddings
+from personal.beliefs.similar import store_embeddings
 from personal.core.locks import next_number
 from personal.core.revisions import write_revisions
 from personal.models import Block, Declaration, PrunedUse

@@ -11,8 +11,7 @@ from config.demo import papers, worked_review
 from config.demo.script import ScriptedTime, Sender, Visitor, scripted_time, upload_calendar
 from personal.models import Person
 from radar.accounts.opening import open_account
-from radar.rules.meetings import Interval
-from radar.rules.routine import QuietHours
+from radar.rules.intervals import Interval, QuietHours
 from radar.schedule.context import set_quiet_hours
 
 HOUR = 15

@@ -18,7 +18,7 @@ from personal.models import Person
 from radar.calendars.sync import add_upload
 from radar.items.catching_up import advance
 from radar.models import Schedule
-from radar.rules.meetings import Interval
+from radar.rules.intervals import Interval
 
 HOST = "127.0.0.1"
 

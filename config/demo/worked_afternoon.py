@@ -15,7 +15,7 @@ from radar.items.judging import watches_of
 from radar.items.queries import feedback_on, items_of, model_receipts_of
 from radar.models import Feedback, Item
 from radar.models.decisions import in_short
-from radar.rules.meetings import Interval
+from radar.rules.intervals import Interval
 from radar.schedule.context import arrange_day
 from radar.watches.editing import remove_watch
 

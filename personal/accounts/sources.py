@@ -12,9 +12,9 @@ from personal import signals
 from personal.core.locks import lock
 from personal.models import Permission, Person, Source
 from personal.models.sources import SYSTEM_ONLY, hash_token, token_from, within
-from personal.rules.precedence import one_line
 from personal.rules.refusal import Conflict, Refusal
 from personal.rules.scopes import EVERYTHING, clean_scope, covers
+from personal.rules.text import one_line
 
 DEFAULT_PERMISSIONS: dict[str, list[Permission]] = {
     Source.Kind.MODEL: [Permission.SUBMIT, Permission.PROPOSE, Permission.PLAN],

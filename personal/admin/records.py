@@ -9,9 +9,8 @@ from django.utils.html import format_html_join
 
 from personal.admin.base import AuditAdmin, site, steps
 from personal.beliefs.assessment import assess
-from personal.beliefs.observations import called
-from personal.beliefs.plans import plan_status
-from personal.beliefs.uses import plans_holding, uses_of
+from personal.beliefs.evidence import called
+from personal.beliefs.plans import plan_status, plans_holding, uses_of
 from personal.core.integrity import faults_of
 from personal.models import Belief, Declaration, ModelReceipt, Observation, Person, Plan, Source
 

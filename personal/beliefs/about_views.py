@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 from personal.accounts.people import set_observe_full_text
 from personal.accounts.sources import planners
 from personal.beliefs import authority, erasure, records
+from personal.beliefs.evidence import CITING_LISTED, observations_of
 from personal.beliefs.forms import ObservingForm, PreviewForm, SearchForm
-from personal.beliefs.observations import CITING_LISTED, observations_of
 from personal.beliefs.plans import in_force, scopes_meant
 from personal.core.pages import PersonRequest, back, cleaned, page_of, what_remains
 from personal.rules.scopes import EVERYTHING, covers

@@ -9,8 +9,8 @@ from datetime import datetime
 from django.db import transaction
 
 from personal.beliefs.assessment import assess, beliefs_of
+from personal.beliefs.plans import Reliance, reliance_on
 from personal.beliefs.review import why_no_undo
-from personal.beliefs.uses import Reliance, reliance_on
 from personal.core.locks import lock
 from personal.core.revisions import write_revisions
 from personal.models import Belief, Block, Person

@@ -15,10 +15,10 @@ from personal.beliefs.assessment import BLOCKED, beliefs_of
 from personal.beliefs.authority import block_belief
 from personal.beliefs.erasure import erasable_with, erase_together, still_holding
 from personal.beliefs.forms import ActForm, ApproveForm, BesideForm, EraseForm, UndoForm
+from personal.beliefs.plans import Reliance, reliance_on, uses_of
 from personal.beliefs.records import Record, record_called, why_left_out
 from personal.beliefs.review import cards, why_no_undo
 from personal.beliefs.tidying import accept_belief
-from personal.beliefs.uses import Reliance, reliance_on, uses_of
 from personal.core.integrity import faults_of
 from personal.core.pages import PersonRequest, back, cleaned, what_remains
 from personal.models import Belief

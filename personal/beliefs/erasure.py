@@ -8,8 +8,8 @@ from django.db.models import Q
 
 from personal import signals
 from personal.beliefs.authority import block_belief, lock_and_check_act
+from personal.beliefs.evidence import forget_typed
 from personal.beliefs.plans import edited_rules
-from personal.beliefs.quotations import forget_typed
 from personal.core.locks import lock
 from personal.core.revisions import continue_from_last_revision, write_revisions
 from personal.core.scrubbing import scrub_after_commit

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from personal.core.forms import ScopeField, as_validation_error
 from personal.models import Belief, Declaration
+from personal.rules.precedence import MAX_TEXT, STANDING, Statement
 from personal.rules.resolutions import Resolution
 from personal.rules.scopes import EVERYTHING
-from personal.rules.statements import MAX_TEXT, STANDING, Statement
 from personal.rules.times import read_time, wall_clock
 
 # A page of ticks stays well below the number of fields that Django takes in one form.

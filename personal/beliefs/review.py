@@ -11,8 +11,8 @@ from personal.beliefs.similar import closest
 from personal.core.locks import next_number
 from personal.models import Belief, Declaration, Person, Source
 from personal.models.beliefs import DAMAGED
+from personal.rules.precedence import Statement
 from personal.rules.scopes import EVERYTHING, covers, overlap, reach
-from personal.rules.statements import Statement
 
 SIMILAR_LISTED = 3
 # Of rules and of beliefs, the newest. It bounds the search for shared words.

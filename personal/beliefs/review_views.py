@@ -11,13 +11,13 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from personal.beliefs.adoption import keep_proposals, reject_proposals
 from personal.beliefs.assessment import awaiting_review
 from personal.beliefs.authority import undo_refusals
+from personal.beliefs.declarations import keep_proposals, reject_proposals
 from personal.beliefs.forms import BATCH_SIZE, BatchForm, PairForm, UndoForm
-from personal.beliefs.meaning import meaning_is_on, people_to_encode, runtime_installed
 from personal.beliefs.records import entries, granted, record_called, why_left_out
 from personal.beliefs.review import cards, offers, similar_to, turned_down_like
+from personal.beliefs.similar import meaning_is_on, people_to_encode, runtime_installed
 from personal.beliefs.tidying import (
     PAIRS_LISTED,
     UNUSED_FOR,

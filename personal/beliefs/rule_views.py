@@ -9,20 +9,19 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from personal.accounts.sources import planners, told_about
-from personal.beliefs.adoption import adopt_belief
 from personal.beliefs.assessment import beliefs_of
-from personal.beliefs.declarations import declare, edit_declaration, retire_declaration
+from personal.beliefs.declarations import adopt_belief, declare, edit_declaration, retire_declaration
 from personal.beliefs.erasure import erasable_with, erase_together
 from personal.beliefs.forms import ActForm, EraseForm, RuleForm
+from personal.beliefs.plans import uses_of
 from personal.beliefs.records import entries
 from personal.beliefs.review import offers
-from personal.beliefs.uses import uses_of
 from personal.core.forms import showing_refusals
 from personal.core.integrity import faults_of
 from personal.core.pages import PersonRequest, back, cleaned, posted, what_remains
 from personal.models import Declaration
+from personal.rules.precedence import Statement
 from personal.rules.scopes import EVERYTHING
-from personal.rules.statements import Statement
 
 
 def new_rule(request: PersonRequest) -> HttpResponse:

@@ -8,19 +8,18 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from personal.beliefs import declarations
-from personal.beliefs.adoption import adopt_belief
 from personal.beliefs.assessment import approved
 from personal.beliefs.authority import approve_belief, narrow_belief, revoke_belief
-from personal.beliefs.meaning import meaning_is_on
+from personal.beliefs.declarations import adopt_belief
 from personal.beliefs.plans import first_numbers
 from personal.beliefs.records import Record, Records, granted, key_of, load
-from personal.beliefs.similar import WordIndex, is_one_of, newest_texts
+from personal.beliefs.similar import WordIndex, is_one_of, meaning_is_on, newest_texts
 from personal.core.locks import lock
 from personal.models import Belief, Declaration, Neighbour, Person, Plan, PrunedUse
 from personal.rules.meaning import NEIGHBOURS_KEPT, Key
+from personal.rules.precedence import rule_id
 from personal.rules.refusal import Conflict, NotFound
 from personal.rules.scopes import overlap
-from personal.rules.statements import rule_id
 
 PAIRS_LISTED = 20
 # Of rules and of beliefs, the newest. Shared words compare each with each, while the page waits.

@@ -3,9 +3,16 @@
 from datetime import datetime
 from typing import Any
 
-from personal.beliefs import serializers as shapes
+from personal.beliefs.api import (
+    NewPlan,
+    NewProposal,
+    ObservationQuery,
+    ObservationSerializer,
+    PlanSerializer,
+    ProposalSerializer,
+)
 from personal.beliefs.assessment import Assessment, assess
-from personal.beliefs.observations import hand_out_observations, observations_for
+from personal.beliefs.evidence import hand_out_observations, observations_for
 from personal.beliefs.plans import make_plan
 from personal.beliefs.proposals import Proposal, propose
 from personal.core.tools import PAGING, SCOPE, Page, Tool, page
@@ -14,7 +21,7 @@ from personal.models.sources import within
 
 
 def _plan(source: Source, asked: dict[str, Any], now: datetime) -> Any:
-    return shapes.PlanSerializer.of(*make_plan(source=source, **asked, now=now)).instance
+    return PlanSerializer.of(*make_plan(source=source, **asked, now=now)).instance
 
 
 PLAN = Tool(
@@ -28,16 +35,16 @@ PLAN = Tool(
         "narrowest scope that fits."
     ),
     needs=(Permission.PLAN,),
-    takes=shapes.NewPlan,
+    takes=NewPlan,
     explained={"scope": SCOPE},
     act=_plan,
-    gives=shapes.PlanSerializer,
+    gives=PlanSerializer,
     reads_only=True,
 )
 
 
 class Observations(Page):
-    results = shapes.ObservationSerializer(many=True)
+    results = ObservationSerializer(many=True)
 
 
 def _observations(source: Source, query: dict[str, Any], now: datetime) -> dict[str, Any]:
@@ -55,7 +62,7 @@ OBSERVATIONS = Tool(
         "don't adapt to it. You add one only by giving personal_propose a `quote`."
     ),
     needs=(Permission.PROPOSE,),
-    takes=shapes.ObservationQuery,
+    takes=ObservationQuery,
     explained={"scope": "Only those in this scope and below it.", **PAGING},
     act=_observations,
     gives=Observations,
@@ -79,7 +86,7 @@ PROPOSE = Tool(
         "Repeating a proposal tells you how it stands, and adds any new evidence while it waits."
     ),
     needs=(Permission.PROPOSE,),
-    takes=shapes.NewProposal,
+    takes=NewProposal,
     explained={
         "kind": "A task_condition ends within a day, unless `valid_until` says otherwise.",
         "proposition": "One plain sentence, such as: Prefers small commits in code reviews.",
@@ -94,7 +101,7 @@ PROPOSE = Tool(
         "valid_until": "When it stops holding, in ISO 8601.",
     },
     act=_propose,
-    gives=shapes.ProposalSerializer,
+    gives=ProposalSerializer,
 )
 
 TOOLS = (PLAN, OBSERVATIONS, PROPOSE)

@@ -28,9 +28,8 @@ from django.middleware.csrf import CSRF_TOKEN_LENGTH, rotate_token
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from personal.core.middleware import is_notice, notice, unavailable
-from personal.core.pages import back, is_htmx, page_of_form
-from personal.models.form_submissions import FormSubmission
+from personal.core.pages import back, is_htmx, is_notice, notice, page_of_form, unavailable
+from personal.models.people import FormSubmission
 
 logger = logging.getLogger(__name__)
 

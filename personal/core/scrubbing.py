@@ -12,8 +12,8 @@ from typing import Any
 from django.db import OperationalError, connection, transaction
 from django.db.models import QuerySet
 
-from personal.models.form_submissions import FormSubmission
 from personal.models.integrity import Scrub
+from personal.models.people import FormSubmission
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,7 @@ from django.db import transaction
 from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
 
-from personal.beliefs.precedents import Precedents
-from personal.beliefs.proposals import check_words
+from personal.beliefs.proposals import Precedents, check_words
 from personal.core.locks import lock, next_number
 from personal.core.revisions import write_revisions
 from personal.importing.entries import Memory, Note, Skipped, Unreadable
@@ -17,9 +16,9 @@ from personal.importing.memories import read_memories
 from personal.models import Belief, Person
 from personal.models.beliefs import citation_digest
 from personal.rules.checksums import fingerprint
-from personal.rules.precedence import one_line
 from personal.rules.refusal import Refusal
 from personal.rules.scopes import clean_scope
+from personal.rules.text import one_line
 
 QUOTED = 200
 

@@ -1,9 +1,8 @@
 from personal.models.beliefs import Belief, Block
 from personal.models.declarations import Declaration
-from personal.models.form_submissions import FormSubmission
 from personal.models.meaning import Embedding, Neighbour, SettledPair
 from personal.models.observations import Observation, TypedSentence
-from personal.models.people import Person, SignInCode
+from personal.models.people import FormSubmission, Person, SignInCode
 from personal.models.plans import ModelReceipt, Plan, PrunedUse
 from personal.models.sources import Permission, Source
 

@@ -12,7 +12,8 @@ from personal.models.integrity import ErasableText, FlaggedWhenEdited, Revised, 
 from personal.models.observations import Observation
 from personal.models.people import Person
 from personal.models.sources import Source
-from personal.rules import checksums, precedence, scopes, statements, validity
+from personal.rules import checksums, precedence, scopes, validity
+from personal.rules.precedence import MAX_TEXT, Statement
 
 DAMAGED = "Its record was changed outside Tactful, and no longer matches its checksum."
 
@@ -48,7 +49,7 @@ class Belief(Revised, ErasableText, FlaggedWhenEdited):
         REVOKED = "revoked"
         ADOPTED = "adopted"
 
-    MAX_PROPOSITION = statements.MAX_TEXT
+    MAX_PROPOSITION = MAX_TEXT
     MAX_BASIS = 2000
     MAX_QUOTE = 1000
     MAX_CITED = 50
@@ -163,12 +164,12 @@ class Belief(Revised, ErasableText, FlaggedWhenEdited):
     def in_force(self, now: datetime) -> bool:
         return self.authorised(now) and not self.faults(now)
 
-    def as_statement(self, now: datetime, scope: str = "") -> statements.Statement:
+    def as_statement(self, now: datetime, scope: str = "") -> Statement:
         """The rule that "Make it my rule" would write. An end in the future is kept."""
         ends_at = min(
             (end for end in (self.valid_until, self.approved_until) if end and end > now), default=None
         )
-        return statements.Statement(
+        return Statement(
             text=self.proposition, scope=scope or self.applied_scope, depth=self.depth, ends_at=ends_at
         )
 

@@ -7,7 +7,8 @@ from django.urls import reverse
 from personal.models.beliefs import Belief
 from personal.models.integrity import ErasableText, FlaggedWhenEdited, Revised, Revisions, index_of_edits
 from personal.models.people import Person
-from personal.rules import precedence, scopes, statements
+from personal.rules import precedence, scopes
+from personal.rules import precedence as statements
 
 
 class Declaration(Revised, ErasableText, FlaggedWhenEdited):

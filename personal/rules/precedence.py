@@ -1,11 +1,13 @@
-"""The order and the wording of a plan."""
+"""A rule as the person states it, and the order and the wording of a plan."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from personal.rules.checksums import digest
+from personal.rules.refusal import Refusal
 from personal.rules.scopes import EVERYTHING, levels
+from personal.rules.text import one_line
 
 BELIEF = "belief"
 BOUNDARY = "boundary"
@@ -17,6 +19,10 @@ KIND_LABELS = {
     "standing": "stated rule",
     BELIEF: "inferred and approved",
 }
+
+MAX_TEXT = 500
+STANDING = "standing"
+MUST_END = (BOUNDARY, "override")
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,35 @@ def plan_digest(lines: Sequence[Line]) -> str:
     return digest([(line.id, line.scope, line.text_digest, line.depth, line.ends_at) for line in lines])
 
 
-def one_line(text: str) -> str:
-    """Collapse white space, since a line break in a rule would look like another line of the plan."""
-    return " ".join(text.split())
+@dataclass(frozen=True, kw_only=True)
+class Statement:
+    text: str
+    scope: str
+    kind: str = STANDING
+    depth: str = ""
+    ends_at: datetime | None = None
+
+    def check(self, now: datetime) -> None:
+        if not 0 < len(one_line(self.text)) <= MAX_TEXT:
+            raise Refusal("INVALID_FIELD", f"A rule has 1 to {MAX_TEXT} characters.", "text")
+        if self.ends_at is None and self.kind in MUST_END:
+            raise Refusal("INVALID_TIME", f"Every {self.kind} has an end. Say when this one ends.", "ends_at")
+        if self.ends_at is not None and self.ends_at <= now:
+            raise Refusal("INVALID_TIME", "That time has passed. Give a later one.", "ends_at")
+
+    def line(self, number: int) -> Line:
+        """As a plan would hold it, were it written under this number."""
+        return Line(
+            id=rule_id(number),
+            number=number,
+            kind=self.kind,
+            scope=self.scope,
+            text=one_line(self.text),
+            text_digest="",
+            depth=self.depth,
+            ends_at=self.ends_at,
+        )
+
+
+def rule_id(number: int) -> str:
+    return f"rule-{number:03}"

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from personal.rules.refusal import Refusal
 from radar.outbound.child_process import MAX_MEMORY, MAX_SECONDS, MEGABYTE, FileReader
-from radar.rules.meetings import Interval
+from radar.rules.intervals import Interval
 
 MAX_BYTES = 20 * MEGABYTE
 

@@ -11,15 +11,17 @@ from django.views.decorators.http import require_POST
 from personal.accounts.source_views import NameForm
 from personal.core.forms import showing_refusals
 from personal.core.pages import PersonRequest, cleaned, posted
-from radar.calendars.storing import (
+from radar.calendars.sync import (
     MAX_NAME,
+    add_link,
+    add_upload,
     busy_stretches,
     calendars_of,
     remove_calendar,
     rename_calendar,
     set_what_counts,
+    sync_calendar,
 )
-from radar.calendars.sync import add_link, add_upload, sync_calendar
 from radar.items.situation import schedule_of
 from radar.models import Calendar
 from radar.outbound.fetch import PAGE_TIMEOUT

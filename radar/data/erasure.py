@@ -2,7 +2,7 @@ from datetime import datetime
 
 from django.db import transaction
 
-from personal.beliefs.quotations import forget_typed
+from personal.beliefs.evidence import forget_typed
 from personal.core.locks import lock
 from personal.core.revisions import continue_from_last_revision
 from personal.core.scrubbing import scrub_after_commit

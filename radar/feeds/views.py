@@ -12,8 +12,7 @@ from django.views.decorators.http import require_POST
 from personal.accounts import sources
 from personal.core.forms import ScopeField, showing_refusals
 from personal.core.pages import PersonRequest, back, page_of, posted
-from radar.feeds.storing import Imported, change_feed, feeds_of, remove_feed
-from radar.feeds.sync import add_link, import_opml, sync_feed
+from radar.feeds.sync import Imported, add_link, change_feed, feeds_of, import_opml, remove_feed, sync_feed
 from radar.models import Item
 from radar.outbound.fetch import PAGE_TIMEOUT
 from radar.outbound.polling import LinkOrFileForm

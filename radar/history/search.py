@@ -10,7 +10,7 @@ from personal.models.sources import within
 from personal.rules.search import search_terms
 from radar.items.queries import items
 from radar.models import Decision, Item, Tray
-from radar.rules.routine import whole_day
+from radar.rules.intervals import whole_day
 
 PAGE = 50
 # One request looks through at most this many items, so that a search for what isn't there ends quickly.

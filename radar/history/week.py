@@ -12,7 +12,7 @@ from django.db.models.functions import Coalesce, Least
 from personal.models import Permission, Person, Source
 from radar.history.search import HELD_FOR, OUTCOMES, arrived
 from radar.models import Item
-from radar.rules.routine import whole_day
+from radar.rules.intervals import whole_day
 
 COUNTED = ("held", "interrupted", "missed", "withheld")
 WEEK = timedelta(days=7)

@@ -6,8 +6,7 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import QuerySet
 
-from personal.beliefs.observations import record_own_observation
-from personal.beliefs.quotations import note_typed
+from personal.beliefs.evidence import note_typed, record_own_observation
 from personal.core.locks import lock
 from personal.models import Person, Source
 from personal.rules.refusal import Conflict, Refusal

@@ -7,8 +7,7 @@ from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from personal.rules.times import wall_clock
-from radar.rules.meetings import Interval
-from radar.rules.routine import whole_day
+from radar.rules.intervals import Interval, whole_day
 
 HOUR = timedelta(hours=1)
 # The strip always shows these hours, and grows to take in whatever else happened.

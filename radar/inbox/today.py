@@ -11,8 +11,7 @@ from radar.models import ContextFact
 from radar.rules import circumstances
 from radar.rules.circumstances import MEETING_OVER, Situation
 from radar.rules.context import Fact, Key
-from radar.rules.meetings import Interval, stretches
-from radar.rules.routine import quiet_periods, whole_day
+from radar.rules.intervals import Interval, quiet_periods, stretches, whole_day
 from radar.rules.timing import Level
 
 _BUSY = {

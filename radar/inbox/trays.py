@@ -9,7 +9,7 @@ from personal.models import Person
 from radar.items.queries import in_trays, items
 from radar.models import Item, Marks, Tray
 from radar.models.marks import AT_HAND
-from radar.rules.routine import whole_day
+from radar.rules.intervals import whole_day
 
 LABELS = 6
 WITHHELD_COUNTED = 99

@@ -14,8 +14,8 @@ from personal.models import Person, Source
 from radar.inbox import lists
 from radar.inbox.forms import PageOfListForm
 from radar.inbox.later import moments
+from radar.inbox.lists import Section, arrange
 from radar.inbox.presenting import Presentation, Shown, presents, up_to_date
-from radar.inbox.sections import Section, arrange
 from radar.inbox.today import status_of, strip_of
 from radar.inbox.trays import aside_of, new_count, newest_in, tray_counts
 from radar.items.bridges import bridges_to_review

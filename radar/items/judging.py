@@ -18,8 +18,8 @@ from radar.items.situation import situation_of
 from radar.models import Bridge, Decision, Item, Schedule, Watch
 from radar.models.decisions import ASSUMED_DEADLINE
 from radar.rules.circumstances import Situation
+from radar.rules.context import Origin, Reason
 from radar.rules.qualification import Outcome, Qualification, qualify
-from radar.rules.reasons import Origin, Reason
 from radar.rules.resolution import FLOORS, Check, Need, check_renderings, choose
 from radar.rules.timing import POLICY_VERSION, Mode, decide_timing
 

@@ -15,8 +15,8 @@ from radar.items.queries import feedback_on, model_receipts_of
 from radar.items.situation import schedule_of
 from radar.items.waits import Outcome
 from radar.models import Bridge, Decision, Item, Tray
+from radar.rules.context import Origin
 from radar.rules.questions import State
-from radar.rules.reasons import Origin
 from radar.rules.timing import Level, Mode
 
 MODEL_RECEIPTS_LISTED = 50

@@ -7,7 +7,7 @@ from django.db.models import F, Q, QuerySet
 from personal.models import Person
 from radar.models import BusyInterval, Calendar, ContextFact, Schedule
 from radar.rules.circumstances import LOOK_AHEAD, Circumstances, Situation
-from radar.rules.meetings import SHORTEST_BREAK, Interval, stretches
+from radar.rules.intervals import SHORTEST_BREAK, Interval, stretches
 
 
 def schedule_of(person: Person) -> Schedule:

@@ -12,10 +12,10 @@ from django.utils import timezone
 from personal.core.locks import lock_and_authorize
 from personal.core.revisions import record_model_receipt
 from personal.models import Permission, Source
-from personal.rules.precedence import one_line
 from personal.rules.refusal import NotAllowed, TooManyOpen
 from personal.rules.resolutions import Resolution
 from personal.rules.search import searchable
+from personal.rules.text import one_line
 from radar.items import sweeps
 from radar.items.bridges import bridge_from
 from radar.items.catching_up import catch_up

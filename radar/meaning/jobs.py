@@ -3,7 +3,7 @@ from pathlib import Path
 from django.conf import settings
 from django.utils import timezone
 
-from personal.beliefs.meaning import known_sentences, new_sentences, runtime_installed, store_embeddings
+from personal.beliefs.similar import known_sentences, new_sentences, runtime_installed, store_embeddings
 from personal.models import Person
 from personal.rules.refusal import Refusal
 from radar.meaning import model_files

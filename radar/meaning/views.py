@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from personal.beliefs.meaning import meaning_is_on
+from personal.beliefs.similar import meaning_is_on
 from personal.core.pages import PersonRequest
 from radar.meaning.jobs import turn_on
 

@@ -5,10 +5,8 @@ from django.db import models
 from personal.models import Person, Source
 from personal.rules.times import write_time
 from radar.rules.circumstances import MEETING_OVER
-from radar.rules.context import MAX_REF, Fact, Key
-from radar.rules.meetings import Interval
-from radar.rules.reasons import Origin
-from radar.rules.routine import QuietHours
+from radar.rules.context import MAX_REF, Fact, Key, Origin
+from radar.rules.intervals import Interval, QuietHours
 
 
 def first_digest_times() -> list[str]:

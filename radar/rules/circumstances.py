@@ -7,10 +7,8 @@ from datetime import datetime, time, timedelta
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
-from radar.rules.context import STATES, Context, Fact, Key
-from radar.rules.meetings import Interval
-from radar.rules.reasons import Origin
-from radar.rules.routine import QuietHours, next_digest, quiet_periods
+from radar.rules.context import STATES, Context, Fact, Key, Origin
+from radar.rules.intervals import Interval, QuietHours, next_digest, quiet_periods
 from radar.rules.timing import Level, interruption_cost
 
 # A break further off than this counts as not known.

@@ -1,4 +1,4 @@
-"""Context facts: declared or observed, never inferred. Mood and stress have no key."""
+"""Context facts, which are declared or observed and never inferred, and the reasons that cite them."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -7,9 +7,31 @@ from enum import StrEnum
 
 from personal.rules.refusal import Refusal
 from personal.rules.times import read_end, read_time, write_time
-from radar.rules.reasons import Origin
 
 MAX_REF = 200
+
+
+class Origin(StrEnum):
+    DECLARED_POLICY = "declared_policy"
+    DECLARED_CONTEXT = "declared_context"
+    OBSERVED_CONTEXT = "observed_context"
+    SOURCE_FACT = "source_fact"
+    COMPUTED_RULE = "computed_rule"
+    SUPPLIED_JUDGEMENT = "supplied_judgement"
+    MODEL_PROPOSAL = "model_proposal"
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """`text` is a plain sentence. It outlives erasure in the history, so it never quotes a sender."""
+
+    dimension: str
+    origin: Origin
+    ref: str
+    text: str
+
+    def as_json(self) -> dict[str, str]:
+        return {"dimension": self.dimension, "origin": self.origin.value, "ref": self.ref, "text": self.text}
 
 
 class Key(StrEnum):

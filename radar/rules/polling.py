@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 
 from radar.rules.circumstances import LOOK_AHEAD
-from radar.rules.meetings import Interval
+from radar.rules.intervals import Interval
 
 CALENDAR_EVERY = timedelta(minutes=5)
 FEED_EVERY = timedelta(minutes=15)

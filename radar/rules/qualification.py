@@ -10,7 +10,7 @@ from enum import StrEnum
 from personal.rules.display.characters import AS_PLAIN, Style
 from personal.rules.display.words import visible_words
 from personal.rules.scopes import EVERYTHING
-from radar.rules.reasons import Origin, Reason
+from radar.rules.context import Origin, Reason
 
 DIMENSION = "qualification"
 NOT_ESTABLISHED = "relation-not-established"

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from radar.rules.context import Context, Key, state, time
-from radar.rules.reasons import Origin, Reason
+from radar.rules.context import Context, Key, Origin, Reason, state, time
 
 POLICY_VERSION = 1
 

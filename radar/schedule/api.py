@@ -15,8 +15,7 @@ from personal.models import Permission
 from personal.rules.times import write_time
 from radar.items.api import RadarView
 from radar.items.requests import MAX_FACTS, Unchecked
-from radar.rules.context import MAX_REF, STATES, Fact, read_fact
-from radar.rules.reasons import Origin
+from radar.rules.context import MAX_REF, STATES, Fact, Origin, read_fact
 from radar.schedule.context import post_facts
 
 

@@ -18,8 +18,7 @@ from radar.models import ContextFact, Schedule
 from radar.models.context import stored_meeting
 from radar.rules.circumstances import LOOK_AHEAD, MEETING_OVER
 from radar.rules.context import Fact, Key, state
-from radar.rules.meetings import SHORTEST_BREAK
-from radar.rules.routine import MAX_DIGESTS, QuietHours
+from radar.rules.intervals import MAX_DIGESTS, SHORTEST_BREAK, QuietHours
 
 # A posted fact must end, so that a dead script can't hold or expose anyone for long.
 POSTED_FACT_LASTS = timedelta(hours=1)

@@ -1,13 +1,100 @@
+"""The forms for the person's day, with times of day as people type them."""
+
 import calendar
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import time, timedelta
+from itertools import pairwise, product
 from typing import Any
 
 from django import forms
 
 from personal.core.forms import DurationField, ZoneField
-from radar.rules.routine import QuietHours
-from radar.schedule.clock_times import read_periods, read_times, write_period
+from radar.rules.intervals import QuietHours
+
+_CLOCK_TIME = re.compile(r"([0-9]{1,2})(?:[:.]([0-9]{2}))?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
+# A bare hour up to this one more often means the afternoon than the night.
+_LAST_SMALL_HOUR = 6
+
+
+@dataclass(frozen=True)
+class _Typed:
+    at: time
+    has_am_or_pm: bool
+    # It is from 1 to 12, with no leading zero and no am or pm.
+    could_be_either: bool
+    # It is written as the form shows saved times: 09:00.
+    in_full: bool
+
+    @property
+    def readings(self) -> list[time]:
+        other = self.at.replace(hour=(self.at.hour + 12) % 24)
+        return [self.at, other] if self.could_be_either else [self.at]
+
+    @property
+    def is_small_hour(self) -> bool:
+        return self.could_be_either and self.at.hour <= _LAST_SMALL_HOUR
+
+
+def _read(typed: str) -> _Typed:
+    """`17:00`, `17`, `17.30` or `5pm`."""
+    if match := _CLOCK_TIME.fullmatch(typed.strip()):
+        hour, minute, half = int(match[1]), int(match[2] or 0), (match[3] or "").lower()
+        if minute < 60 and (1 <= hour <= 12 if half else (hour, minute) <= (24, 0)):
+            return _Typed(
+                at=time(hour % 12 + 12 * (half == "p") if half else hour % 24, minute),
+                has_am_or_pm=bool(half),
+                could_be_either=not half and hour <= 12 and not match[1].startswith("0"),
+                in_full=len(match[1]) == 2 and bool(match[2]),
+            )
+    raise forms.ValidationError(f"“{typed.strip()}” isn't a time of day. Write one such as 09:00 or 17:30.")
+
+
+def read_times(typed: str) -> list[time]:
+    """`09:00, 1pm and 17`."""
+    times = [_read(part) for part in _parts(typed)]
+    if any(later.is_small_hour and later.at < earlier.at for earlier, later in pairwise(times)):
+        raise _unclear(typed, "9am, 1pm or 09:00, 13:00")
+    return [each.at for each in times]
+
+
+def read_periods(typed: str) -> list[tuple[time, time]]:
+    """`12:00-13:00, 7pm to 8am`, or `all day`."""
+    return [_period(part) for part in _parts(typed)]
+
+
+def write_period(start: time, end: time) -> str:
+    return "all day" if start == end == time.min else f"{start:%H:%M}-{end:%H:%M}"
+
+
+def _period(typed: str) -> tuple[time, time]:
+    if typed.lower() == "all day":
+        return time.min, time.min
+    ends = re.split(r"[-–—]|\bto\b", typed, flags=re.IGNORECASE)
+    if len(ends) != 2:
+        raise forms.ValidationError(f"“{typed}” isn't a period. Write one such as 19:00-08:00, or “all day”.")
+    start, end = map(_read, ends)
+    if start.has_am_or_pm or end.has_am_or_pm:
+        # The shorter reading is the one that people mean by 1-2pm, 11-1pm and 10pm-6.
+        return min(product(start.readings, end.readings), key=lambda period: _minutes(*period))
+    wraps_round = end.could_be_either and end.at <= start.at and start.at.hour <= 12
+    if (wraps_round or (start.is_small_hour and end.could_be_either)) and not (start.in_full and end.in_full):
+        raise _unclear(typed, "9am-5pm or 09:00-17:00")
+    return start.at, end.at
+
+
+def _minutes(start: time, end: time) -> int:
+    day = 24 * 60
+    return ((end.hour - start.hour) * 60 + end.minute - start.minute) % day or day
+
+
+def _parts(typed: str) -> list[str]:
+    return [part.strip() for part in re.split(r"[,;]|\band\b", typed) if part.strip()]
+
+
+def _unclear(typed: str, examples: str) -> forms.ValidationError:
+    return forms.ValidationError(f"“{typed}” could mean morning or afternoon. Write it like {examples}.")
 
 
 class DeclarationForm(forms.Form):

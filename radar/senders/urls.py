@@ -2,7 +2,7 @@ from django.urls import path, re_path
 
 from radar.senders import alertmanager, policy
 from radar.senders.ntfy import views as ntfy
-from radar.senders.ntfy.root import root
+from radar.senders.ntfy.views import root
 
 _TOPIC = "^ntfy/(?P<topic>[^/]+)"
 _SEQUENCE = f"{_TOPIC}/(?P<sequence_id>[^/]+)"

@@ -1,4 +1,4 @@
-"""What a sender wrote, on a page."""
+"""What pages show of items, calendars, feeds and channels."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,6 +6,8 @@ from datetime import date, datetime
 from typing import Any
 
 from django import template
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest
 from django.template import Context
 from django.urls import reverse
 from django.utils import timezone
@@ -15,14 +17,20 @@ from personal.models import Person, Source
 from personal.rules.display.characters import Format, prepared
 from personal.rules.display.html import to_html
 from personal.rules.display.parsing import MAX_COST, cost_of
+from personal.rules.times import length_in_words
 from personal.templatetags.words import when
+from radar.calendars.sync import faulty_calendars
+from radar.feeds.sync import feeds_of
 from radar.history.search import HELD_FOR
 from radar.inbox.presenting import Shown
 from radar.inbox.why_now import when_it_comes
 from radar.items import bridges
-from radar.models import Bridge, Decision, Item, Tray
+from radar.models import Bridge, Calendar, Channel, Decision, Item, Tray
 from radar.models.decisions import in_short
+from radar.nudges.channels import vapid_key
+from radar.outbound.addresses import mask
 from radar.rules.circumstances import Situation
+from radar.rules.intervals import Interval
 from radar.rules.qualification import qualify
 from radar.rules.questions import State
 
@@ -145,3 +153,38 @@ def sent_text(context: Context, card: Shown) -> SafeString:
         else:
             page["parsing_cost"] = spent
     return mark_safe(to_html(card.text, style))
+
+
+register.filter("masked", mask)
+register.simple_tag(faulty_calendars)
+
+
+@register.simple_tag
+def feed_counts(person: Person) -> dict[str, int]:
+    return feeds_of(person).aggregate(all=Count("pk"), failing=Count("pk", filter=~Q(fault="")))
+
+
+@register.filter
+def still_known(calendar: Calendar) -> bool:
+    return calendar.known_until is not None and timezone.now() < calendar.known_until
+
+
+@register.filter
+def lasting(stretch: Interval) -> str:
+    return length_in_words(stretch.end - stretch.start)
+
+
+@register.simple_tag
+def failing_channels(person: Person) -> QuerySet[Channel]:
+    return person.channels.exclude(fault="").order_by("pk")
+
+
+@register.simple_tag
+def application_server_key() -> str:
+    return vapid_key().application_server_key
+
+
+@register.filter
+def is_notified(request: HttpRequest) -> bool:
+    key = request.session.session_key
+    return key is not None and Channel.objects.filter(session=key, gone=False).exists()

@@ -10,8 +10,8 @@ from personal.beliefs.authority import block_belief
 from personal.beliefs.declarations import declare, retire_declaration
 from personal.importing.imports import import_memories
 from personal.models import Source
-from personal.rules.statements import Statement
-from radar.feeds.storing import import_feeds
+from personal.rules.precedence import Statement
+from radar.feeds.sync import import_feeds
 from radar.models import Calendar, Feed
 from radar.nudges.channels import add_channel
 from tests.factories import PASSWORD

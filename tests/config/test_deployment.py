@@ -32,5 +32,5 @@ def test_a_page_on_this_machine_leads_to_the_https_address(db, client, settings,
 def test_the_personal_templates_know_nothing_of_the_radar():
     templates = sorted((ROOT / "templates" / "personal").rglob("*.html"))
     assert templates
-    uses_radar = re.compile(r'{% load [^%]*(radar|integrations)|"radar/')
+    uses_radar = re.compile(r'{% load [^%]*radar|"radar/')
     assert [each.name for each in templates if uses_radar.search(each.read_text())] == []

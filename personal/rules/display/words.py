@@ -8,7 +8,7 @@ import re
 from html import unescape
 
 from personal.rules.display.characters import Format, Style, as_line, prepared, without_hidden
-from personal.rules.display.markdown import BOLD
+from personal.rules.display.parsing import BOLD
 
 # Enough for a label, even after a link with a long address.
 OPENING = 2500

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 
 from radar.calendars.ical.components import Component, Property, Unreadable
-from radar.calendars.ical.relevance import days_of
+from radar.calendars.ical.recurrence import days_of
 from radar.calendars.ical.times import Length, between, is_date, parse_duration, wall
 from radar.calendars.ical.zones import Zones
 from radar.calendars.reader import ReadOptions

@@ -1,15 +1,30 @@
-"""Repeat rules. dateutil steps through them, once they are tidied and checked for what it would misread."""
+"""Repeat rules, and whether an event that can't be read could matter.
+
+One broken event from years ago must not leave a whole calendar unknown.
+"""
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from dateutil.rrule import rrulestr  # type: ignore[import-untyped, unused-ignore]
+from dateutil.rrule import rrulestr
 
-from radar.calendars.ical.components import Unreadable, unreadable_as
-from radar.calendars.ical.times import compact_upper, is_date, parse_time, shifted, utc, wall, with_zone
+from radar.calendars.ical.components import Component, Unreadable, unreadable_as
+from radar.calendars.ical.times import (
+    SLACK,
+    compact_upper,
+    is_date,
+    parse_duration,
+    parse_time,
+    shifted,
+    utc,
+    wall,
+    with_zone,
+)
+from radar.rules.intervals import Interval
 
 MAX_STEPS = 200_000
 MAX_OCCURRENCES = 10_000
@@ -34,6 +49,10 @@ BOUNDS = {
     "BYSETPOS": (-366, 366),
 }
 DEFAULTS = {("RSCALE", "GREGORIAN"), ("SKIP", "OMIT")}
+
+DAY = re.compile(r"(?:^|[:,/=])\s*([12]\d{3})-?(0[1-9]|1[0-2])-?([0-3]\d)(?!\d)")
+UNTIL = re.compile(r"UNTIL\s*(=[^;]*)", re.IGNORECASE)
+UNKNOWN_LENGTH = timedelta(days=366)
 
 
 @dataclass(frozen=True)
@@ -132,3 +151,57 @@ def _check(parts: dict[str, str]) -> None:
     numbered = {bool(re.search(r"\d", day)) for day in parts.get("BYDAY", "").split(",")}
     if len(numbered) > 1 and parts["FREQ"] in ("MONTHLY", "YEARLY"):
         raise ValueError("BYDAY")
+
+
+def days_in(text: str) -> list[datetime]:
+    """Anything that looks like a date, even 30 February."""
+    return [
+        datetime(int(year), int(month), 1, tzinfo=UTC) + timedelta(days=int(day) - 1)
+        for year, month, day in DAY.findall(text)
+    ]
+
+
+def days_of(component: Component, name: str) -> list[datetime]:
+    return [day for line in component.lines.get(name, ()) for day in days_in(line)]
+
+
+def value_may_matter(text: str, window: Interval, length: timedelta = timedelta()) -> bool:
+    days = days_in(text)
+    return not days or _touches(min(days), shifted(max(days), length), window)
+
+
+def event_may_matter(event: Component, window: Interval) -> bool:
+    begins = days_of(event, "DTSTART" if "DTSTART" in event.lines else "RECURRENCE-ID")
+    if not begins or not all(days_in(line) for line in event.lines.get("RDATE", ())):
+        return True
+    length = _length(event, begins[0])
+    days = [*begins, *days_of(event, "RDATE")]
+    days += [_last_day(rule, begins[0], window) for rule in event.lines.get("RRULE", ())]
+    if any("RANGE" in line.upper() for line in event.lines.get("RECURRENCE-ID", ())):
+        days.append(window.end)
+    earliest = min([*begins, *days_of(event, "RDATE"), *days_of(event, "DTEND")])
+    return _touches(earliest, shifted(max(days), length), window)
+
+
+def _touches(first: datetime, last: datetime, window: Interval) -> bool:
+    return first < window.end + SLACK and last > window.start - SLACK
+
+
+def _length(event: Component, begins: datetime) -> timedelta:
+    if ends := days_of(event, "DTEND"):
+        return max(max(ends) - begins, timedelta())
+    if not event.text("DTEND"):
+        with suppress(Unreadable):
+            return parse_duration(event.text("DURATION").lstrip("-") or "PT0S").roughly
+    return UNKNOWN_LENGTH
+
+
+def _last_day(line: str, begins: datetime, window: Interval) -> datetime:
+    if (until := UNTIL.search(line)) and (days := days_in(until[1])):
+        return days[0]
+    with suppress(Unreadable):
+        rule = Rule.parse(line.partition(":")[2])
+        if rule.count:
+            starts = rule.starts(begins, wall(begins), wall(window.end + SLACK), first_counts=False)
+            return max(starts, default=begins)
+    return window.end

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from icalendar.prop import vDuration
 
 from radar.calendars.ical.components import Property, Unreadable, unreadable_as
-from radar.rules.meetings import Interval
+from radar.rules.intervals import Interval
 
 DATE = re.compile(r"\d{4}-?\d\d-?\d\dZ?")
 DATE_TIME = re.compile(r"\d{4}-?\d\d-?\d\dT\d\d:?\d\d(:?\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?")

@@ -12,7 +12,7 @@ from personal.rules.times import on_the_clock, read_time, write_time
 from radar.calendars.reader import Reading, read_calendar
 from radar.outbound.fetch import file_or_url
 from radar.rules.circumstances import LOOK_AHEAD
-from radar.rules.meetings import busy_until, stretches
+from radar.rules.intervals import busy_until, stretches
 from radar.rules.polling import window
 
 STRETCHES_SHOWN = 10

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from personal.management.base import TactfulCommand
 from radar.nudges.channels import add_channel
-from radar.nudges.outbox import nudge_link
+from radar.nudges.sending import nudge_link
 from radar.outbound.addresses import is_this_machine, mask
 
 

@@ -1,5 +1,4 @@
-"""The wording check. Each module builds on the one before: displayed, words, sentences, cues, clauses,
-passage, check. `lexicon` holds the English that they know."""
+"""The wording check. Each module builds on the one before: displayed, words, clauses, passage, check."""
 
 from radar.rules.wording.check import Wording
 

@@ -8,10 +8,18 @@ from itertools import groupby, islice
 from personal.rules.display.characters import AS_MARKDOWN, Style
 from radar.rules.units import Role, Unit
 from radar.rules.wording.displayed import blocks_of, conceals, fragment_of
-from radar.rules.wording.passage import Passage, Place, TooInvolved, phrase_of
-from radar.rules.wording.sentences import STOPS, Splitter
-from radar.rules.wording.statements import Placing, difference, nearest, statement_of, within
-from radar.rules.wording.words import words_of
+from radar.rules.wording.passage import (
+    Passage,
+    Place,
+    Placing,
+    TooInvolved,
+    difference,
+    nearest,
+    phrase_of,
+    statement_of,
+    within,
+)
+from radar.rules.wording.words import STOPS, Splitter, words_of
 
 MAX_QUOTED = 200_000
 MAX_PLACES = 2_000

@@ -1,8 +1,15 @@
 """The routes of an ntfy server that senders use, and their answers."""
 
+import re
+from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpRequest
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import is_valid_path
+from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.utils import extend_schema
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
@@ -14,8 +21,17 @@ from personal.rules.refusal import NotAllowed, NotFound, Refusal, TooLarge
 from radar.items.queries import latest_by_key
 from radar.items.submitting import submit_item, withdraw_item
 from radar.models import Item
-from radar.senders.ntfy.messages import Message, decoded, is_file, read_json, read_name, read_plain, scope_of
-from radar.senders.ntfy.parameters import read_parameters, read_token
+from radar.senders.ntfy.messages import (
+    Message,
+    decoded,
+    is_file,
+    read_json,
+    read_name,
+    read_parameters,
+    read_plain,
+    read_token,
+    scope_of,
+)
 from radar.senders.priorities import DEFAULT_PRIORITY
 
 # ntfy's own numbers for these faults, by field or by code.
@@ -28,6 +44,15 @@ _NUMBERS = {
 }
 # Home Assistant needs every one of these in an account.
 _USAGE = ("messages", "emails", "calls", "reservations", "attachment_total_size")
+
+View = Callable[[HttpRequest], HttpResponse]
+
+# A page's address ends with a slash and a topic's doesn't, so a new page can never take a topic's place.
+# A mistyped address of the API or a hook must stay an error.
+_WRITTEN_TO = re.compile(r"(?!/api/|/hooks/)(/[^/]+){1,3}")
+# A browser behind a proxy's Basic sign-in seems to bear a token too, so only these reads are ntfy's.
+_READ = re.compile(r"/v1/[^/]+|/[^/]+/(publish|send|trigger|auth|[^/]+/(clear|read|delete))")
+_PATHS = {"POST": _WRITTEN_TO, "PUT": _WRITTEN_TO, "DELETE": _WRITTEN_TO, "GET": _READ}
 
 
 def token_of(request: HttpRequest | Request) -> str:
@@ -182,3 +207,28 @@ def latest_in_sequence(source: Source, scope: str, sequence_id: str) -> Item | N
 def first_in_sequence(source: Source, scope: str, sequence_id: str) -> Item | None:
     """A message that was sent without a sequence id is followed up by its own id."""
     return source.items.filter(public_id=sequence_id, scope=scope).first() if sequence_id else None
+
+
+_publish = PublishJson.as_view()
+
+
+def topics_at_the_root(get_response: View) -> View:
+    """Move a token-bearing request that no route takes under `/ntfy`.
+
+    It stands before the redirects to https and to a last slash, since a sender follows neither with its body.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        path, paths = request.path_info, _PATHS.get(request.method or "")
+        if paths and paths.fullmatch(path) and token_of(request) and not is_valid_path(path):
+            request.path = request.path_info = f"/ntfy{path}"
+        return get_response(request)
+
+    return middleware
+
+
+@csrf_exempt
+@login_not_required
+def root(request: HttpRequest) -> HttpResponseBase:
+    """A browser goes on to the inbox. Apprise posts ntfy's JSON here, since its URLs can't hold a path."""
+    return _publish(request) if request.method in ("POST", "PUT") else redirect("inbox")

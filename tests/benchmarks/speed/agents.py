@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from personal.beliefs.authority import approve_belief
-from personal.beliefs.observations import record_own_observation
+from personal.beliefs.evidence import record_own_observation
 from personal.beliefs.proposals import Proposal, propose
 from tests.benchmarks.speed.harness import Http, installed, medians, peer, person_with_source, process, row
 

@@ -12,8 +12,7 @@ from django.utils import timezone
 
 from radar.items.submitting import submit_items
 from radar.nudges.channels import add_device
-from radar.rules.context import Fact, Key
-from radar.rules.reasons import Origin
+from radar.rules.context import Fact, Key, Origin
 from radar.rules.submissions import Submission
 from radar.schedule.context import post_facts
 from tests.benchmarks.speed.harness import MESSAGE, installed, person_with_source, row

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db import connection, transaction
 from django.utils import timezone
 
-from personal.beliefs.observations import record_observation
+from personal.beliefs.evidence import record_observation
 from personal.beliefs.proposals import Proposal, propose
 from radar.inbox.acts import mark_done
 from radar.inbox.presenting import Shown, record_presentation

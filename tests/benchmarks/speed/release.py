@@ -10,8 +10,7 @@ from django.utils import timezone
 from personal.accounts.sources import add_source
 from radar.items.submitting import submit_items
 from radar.models import Decision, Schedule
-from radar.rules.context import Fact, Key
-from radar.rules.reasons import Origin
+from radar.rules.context import Fact, Key, Origin
 from radar.rules.submissions import Submission
 from radar.schedule.context import post_facts
 from tests.benchmarks.speed.harness import MESSAGE, Http, installed, person_with_source, row, seconds

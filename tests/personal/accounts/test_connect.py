@@ -5,7 +5,7 @@ import re
 import pytest
 
 from personal.models import Source
-from radar.feeds.storing import import_feeds
+from radar.feeds.sync import import_feeds
 from tests.needs import ROOT
 from tests.senders import recipes_on
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.utils import timezone
 
-from personal.beliefs.observations import record_own_observation
+from personal.beliefs.evidence import record_own_observation
 from personal.core.integrity import damage
 from personal.models import Belief, Observation
 from tests.personal.beliefs.control import do, lines, paste, press, triggers, words

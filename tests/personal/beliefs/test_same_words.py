@@ -8,12 +8,11 @@ from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
-from personal.beliefs.adoption import adopt_belief, keep_proposals
-from personal.beliefs.declarations import edit_declaration
+from personal.beliefs.declarations import adopt_belief, edit_declaration, keep_proposals
 from personal.importing.imports import import_memories
 from personal.models import Belief, Block
 from personal.rules.checksums import fingerprint, fingerprint_without_signs
-from personal.rules.statements import Statement
+from personal.rules.precedence import Statement
 from tests.clients import error, proposal
 from tests.populated import declare, tables_holding
 

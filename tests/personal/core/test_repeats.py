@@ -14,9 +14,9 @@ from personal.core import repeats
 from personal.core.api import SourceView
 from personal.core.scrubbing import forget_messages
 from personal.models import FormSubmission, Person
-from personal.rules.statements import STANDING
+from personal.rules.precedence import STANDING
 from radar.accounts.views import setup_path
-from radar.senders.ntfy.root import root
+from radar.senders.ntfy.views import root
 from tests.clients import Pages
 from tests.factories import PASSWORD
 from tests.populated import all_rows, populate, tables_holding

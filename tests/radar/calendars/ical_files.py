@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from radar.calendars.ical.expansion import expand
 from radar.calendars.reader import ReadOptions
-from radar.rules.meetings import Interval
+from radar.rules.intervals import Interval
 
 # Berlin moves from UTC+1 to UTC+2 on 29 March, New York from UTC-5 to UTC-4 on 8 March. The 2nd is a Monday.
 MARCH = Interval(datetime(2026, 3, 1, tzinfo=UTC), datetime(2026, 4, 1, tzinfo=UTC))

@@ -12,7 +12,7 @@ import pytest
 
 from personal.rules.refusal import Refusal
 from radar.calendars.reader import MAX_BYTES, read_calendar
-from radar.rules.meetings import busy_until
+from radar.rules.intervals import busy_until
 from tests.needs import ROOT, shared_data
 from tests.radar.calendars.ical_files import MARCH, NINE, calendar, event, shown
 

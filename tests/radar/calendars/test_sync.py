@@ -12,14 +12,16 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from personal.accounts.people import set_timezone
-from radar.calendars.storing import (
+from radar.calendars.sync import (
+    add_link,
+    add_upload,
     claim_calendar,
     record_calendar_failure,
     record_reading,
     remove_calendar,
     rename_calendar,
+    sync_calendar,
 )
-from radar.calendars.sync import add_link, add_upload, sync_calendar
 from radar.items.situation import situation_at
 from radar.models import BusyInterval, Calendar
 from radar.rules.context import Key

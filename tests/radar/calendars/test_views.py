@@ -1,6 +1,6 @@
 import pytest
 
-from radar.calendars.storing import MAX_CALENDARS
+from radar.calendars.sync import MAX_CALENDARS
 from radar.models import BusyInterval, Calendar, CalendarFile
 from radar.outbound.fetch import MAX_BYTES
 from tests.radar.calendars.ical_files import calendar

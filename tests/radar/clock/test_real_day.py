@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from config.demo.script import calendar_file
-from radar.rules.meetings import Interval
+from radar.rules.intervals import Interval
 from tests.loopback import http_server, ntfy_server
 from tests.server import wait_for
 

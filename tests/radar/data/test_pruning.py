@@ -8,9 +8,9 @@ from django.db import connection
 from django.utils import timezone
 
 from personal.beliefs.authority import approve_belief
+from personal.beliefs.plans import reliance_on, uses_of
 from personal.beliefs.records import entries
 from personal.beliefs.tidying import unused_beliefs
-from personal.beliefs.uses import reliance_on, uses_of
 from personal.models import ModelReceipt, Plan
 from radar.clock import JOBS, PRUNING
 from radar.data import retention

@@ -12,8 +12,7 @@ from radar.feeds import sync as feed_input
 from radar.feeds.deduplication import MARKS_KEPT, remembered, unseen
 from radar.feeds.parsing import MAX_ENTRIES, news
 from radar.feeds.reader import Entry
-from radar.feeds.storing import change_feed, record_batch
-from radar.feeds.sync import add_link, import_opml
+from radar.feeds.sync import add_link, change_feed, import_opml, record_batch
 from radar.items.queries import items
 from radar.items.submitting import submit_items
 from radar.models import Feed, Item, SeenEntries

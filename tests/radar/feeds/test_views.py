@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from personal.models import Source
-from radar.feeds.storing import MAX_FEEDS
+from radar.feeds.sync import MAX_FEEDS
 from radar.models import Feed, Item
 from tests.needs import shared_data
 from tests.radar.files import entry, opml, poll, refused, rss, upload

@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from radar.inbox.strip import Band, Strip, without
-from radar.rules.meetings import Interval
-from radar.rules.routine import whole_day
+from radar.rules.intervals import Interval, whole_day
 
 MIDNIGHT = datetime(2026, 10, 15, tzinfo=UTC)
 

@@ -9,7 +9,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from personal.beliefs.meaning import meaning_is_on, new_sentences, people_to_encode, store_embeddings
+from personal.beliefs.similar import meaning_is_on, new_sentences, people_to_encode, store_embeddings
 from personal.models import Neighbour
 from personal.rules.meaning import Encoded
 from radar.clock import MEANING
@@ -112,7 +112,7 @@ def test_a_folder_with_a_missing_or_partial_file_turns_nothing_on(tmp_path):
 
 
 def test_without_the_runtime_the_command_says_what_to_install(monkeypatch):
-    monkeypatch.setattr("personal.beliefs.meaning.runtime_installed", lambda: False)
+    monkeypatch.setattr("personal.beliefs.similar.runtime_installed", lambda: False)
     with pytest.raises(CommandError, match=r"tactful\[meaning\]"):
         call_command("fetch-model")
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from radar.models import Item, Nudge
 from radar.nudges import rules, sending
 from radar.nudges.channels import set_counts_only
-from radar.nudges.outbox import channels_to_look_at
+from radar.nudges.sending import channels_to_look_at
 from radar.rules.context import Key
 from radar.schedule import context
 from tests.radar.nudges.test_nudges import Phone, soon, urgent

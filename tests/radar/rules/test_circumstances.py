@@ -4,10 +4,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from radar.rules.circumstances import Circumstances, Situation
-from radar.rules.context import Fact, Key, state
-from radar.rules.meetings import Interval
-from radar.rules.reasons import Origin
-from radar.rules.routine import QuietHours, next_digest
+from radar.rules.context import Fact, Key, Origin, state
+from radar.rules.intervals import Interval, QuietHours, next_digest
 
 BERLIN = ZoneInfo("Europe/Berlin")
 NIGHTS = tuple(QuietHours(weekday, time(19), time(8)) for weekday in range(7))

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from radar.rules.meetings import Interval, busy_until, stretches
+from radar.rules.intervals import Interval, busy_until, stretches
 
 
 def at(minute):

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from radar.models import Item
-from radar.senders.ntfy.parameters import ALIASES
+from radar.senders.ntfy.messages import ALIASES
 from radar.watches.editing import save_watch
 from tests.clients import Api
 from tests.factories import PersonFactory

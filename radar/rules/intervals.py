@@ -1,16 +1,44 @@
-"""The person's recurring local times: weekly quiet hours and daily digests."""
+"""Stretches of the person's time: meetings, weekly quiet hours and daily digests."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from personal.rules.times import wall_clock
-from radar.rules.meetings import Interval, stretches
+
+# A shorter gap between two meetings doesn't count as a break.
+SHORTEST_BREAK = timedelta(minutes=5)
 
 MAX_DIGESTS = 6
 _DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True, order=True)
+class Interval:
+    """A span of time in UTC, `start` included and `end` excluded."""
+
+    start: datetime
+    end: datetime
+
+
+def stretches(intervals: Iterable[Interval]) -> list[Interval]:
+    """The intervals in order, with overlaps and gaps too short to be a break merged."""
+    merged: list[Interval] = []
+    for interval in sorted(intervals):
+        if interval.end <= interval.start:
+            continue  # It covers no instant, so it must not bridge a break.
+        if merged and interval.start - merged[-1].end < SHORTEST_BREAK:
+            merged[-1] = Interval(merged[-1].start, max(merged[-1].end, interval.end))
+        else:
+            merged.append(interval)
+    return merged
+
+
+def busy_until(intervals: Iterable[Interval], at: datetime) -> datetime | None:
+    """The end of the stretch that covers `at`, or None if none does."""
+    return next((stretch.end for stretch in stretches(intervals) if stretch.start <= at < stretch.end), None)
 
 
 @dataclass(frozen=True)

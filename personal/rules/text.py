@@ -1,5 +1,12 @@
+"""Tidying a name or a line of text."""
+
 from collections.abc import Collection
 from itertools import count
+
+
+def one_line(text: str) -> str:
+    """Collapse white space, since a line break in a rule would look like another line of the plan."""
+    return " ".join(text.split())
 
 
 def distinct_name(name: str, taken: Collection[str], limit: int) -> str:

@@ -1,1 +1,0 @@
-from radar.admin import decisions, records  # noqa: F401
