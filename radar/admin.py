@@ -46,7 +46,7 @@ def _boundaries(decision: Decision, revisions: list[Any]) -> QuerySet[Declaratio
 class DecisionAdmin(AuditAdmin):
     owner = "item__person"
     list_display = ("label", "latest", "trigger", "source", "scope", "whose", "revised_at", "shown", "intact")
-    list_filter = ("status", "mode", "resolution", "item__marks__tray", "revised_at")
+    list_filter = ("status", "mode", "resolution", "item__inbox_state__tray", "revised_at")
     # Fetched for the page's rows alone, which keeps joins out of the query that finds them.
     list_select_related = ()
     search_fields = (
@@ -92,7 +92,7 @@ class DecisionAdmin(AuditAdmin):
 
     @admin.display(description="first shown")
     def shown(self, decision: Decision) -> str | None:
-        moment = decision.item.marks.presented_at
+        moment = decision.item.inbox_state.presented_at
         return exact_time(moment) if moment else None
 
     @admin.display(description="checksum holds", boolean=True)
@@ -101,7 +101,7 @@ class DecisionAdmin(AuditAdmin):
 
     def audit(self, decision: Decision) -> dict[str, Any]:
         item, revisions = decision.item, decision.revisions()
-        due_at = item.marks.due_at
+        due_at = item.inbox_state.due_at
         return {
             "item": item,
             "subtitle": item.label,

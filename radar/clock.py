@@ -76,10 +76,10 @@ class Clock:
 def running() -> Iterator[None]:
     """Run a clock in the background. Leaving the block finishes the work in hand, except slow polls."""
     clock, dispatcher, stop = Clock(), Dispatcher(JOBS), threading.Event()
-    stirred = threading.Event()
+    woken = threading.Event()
 
-    def on_stirred(**_: object) -> None:
-        stirred.set()
+    def wake(**_: object) -> None:
+        woken.set()
 
     def tick() -> None:
         while clock.tick() and not stop.is_set():
@@ -89,12 +89,12 @@ def running() -> Iterator[None]:
         return not stop.wait(TICK.total_seconds())
 
     def until_next_look() -> bool:
-        if stirred.wait(LOOK_FOR_JOBS.total_seconds()):
+        if woken.wait(LOOK_FOR_JOBS.total_seconds()):
             stop.wait(GATHER.total_seconds())
-            stirred.clear()
+            woken.clear()
         return not stop.is_set()
 
-    channel_stirred.connect(on_stirred)
+    channel_stirred.connect(wake)
     clock.tick()
     # Network work has threads of its own, so that it never delays a release.
     threads = [
@@ -106,9 +106,9 @@ def running() -> Iterator[None]:
     try:
         yield
     finally:
-        channel_stirred.disconnect(on_stirred)
+        channel_stirred.disconnect(wake)
         stop.set()
-        stirred.set()
+        woken.set()
         for thread in threads:
             thread.join()
         dispatcher.finish()

@@ -37,7 +37,7 @@ class ScriptedTime:
 
 def next_wake(person: Person) -> datetime | None:
     """When the clock next has something to do for this person."""
-    rows = (Schedule.objects.filter(person=person), person.marks.exclude(wake_at=None))
+    rows = (Schedule.objects.filter(person=person), person.inbox_states.exclude(wake_at=None))
     return min(filter(None, (each.aggregate(at=Min("wake_at"))["at"] for each in rows)), default=None)
 
 

@@ -173,7 +173,7 @@ def uncited(evidence: Sequence[Observation], beliefs: Sequence[Belief]) -> list[
 
 
 class Precedents:
-    """The blocks and beliefs with these fingerprints, read once for any number of new beliefs."""
+    """What the person has already decided about the same words. Read once for any number of new beliefs."""
 
     def __init__(self, person: Person, fingerprints: Collection[str], now: datetime) -> None:
         self._now = now
@@ -195,7 +195,7 @@ class Precedents:
             if (
                 earlier.depth == belief.depth
                 and self._is_live(earlier)
-                and self._serves(earlier, belief, evidence)
+                and self._makes_redundant(earlier, belief, evidence)
             ):
                 return earlier
 
@@ -212,10 +212,10 @@ class Precedents:
             raise Refusal("BLOCKED", detail, "proposition")
         return None
 
-    def _serves(self, earlier: Belief, new: Belief, evidence: Sequence[Observation]) -> bool:
-        """Whether a live belief of the same words leaves the person nothing to decide about the new one."""
+    def _makes_redundant(self, earlier: Belief, new: Belief, evidence: Sequence[Observation]) -> bool:
+        """Whether the earlier belief, which has the same words, already covers all that the new one asks."""
         same_scope = earlier.applied_scope == new.applied_scope
-        # An expanded belief could only ever take effect by being narrowed.
+        # A belief that asks for more than its evidence supports can hold only in the supported scope.
         scope = new.supported_scope if new.claim.expanded else new.applied_scope
         if earlier.standing == Standing.PROPOSED:
             return same_scope
@@ -224,7 +224,7 @@ class Precedents:
             return same_scope or any(covers(rule.scope, scope) for rule in rules)
         if earlier.in_force(self._now):
             return same_scope or covers(earlier.applied_scope, scope)
-        # More evidence could put an approved belief into effect, so the person must be asked afresh.
+        # The earlier one is approved but not valid. New evidence could make it valid, so ask the person again.
         return earlier.applied_scope in (new.applied_scope, scope) and not uncited(evidence, [earlier])
 
     def _is_live(self, belief: Belief) -> bool:
@@ -237,7 +237,7 @@ class Precedents:
         if belief.trigger == Belief.UNBLOCKED:
             return False
         if belief.standing == Standing.ADOPTED:
-            # Ending the rule that was made from it is as good as revoking it.
+            # Retiring the rule that was made from it counts as revoking it.
             return not self._is_live(belief) and not self._has_ended(belief)
         return not belief.is_open
 

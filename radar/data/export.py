@@ -12,8 +12,8 @@ from radar.models import (
     Feed,
     Feedback,
     HumanReceipt,
+    InboxState,
     Item,
-    Marks,
     Nudge,
     Pruning,
     Retention,
@@ -56,7 +56,7 @@ SECTIONS = (
     revisions("decision_revisions", Decision),
     Section(
         "marks",
-        Marks,
+        InboxState,
         "item_id tray held_by released_at boundary_until due_at asking_since nudged_at presented_at "
         "later_until done_at cleared_at reply surfaced_at replaced_at replied_at late_since came_despite "
         "reply_chosen reply_read_at",

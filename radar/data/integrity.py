@@ -13,7 +13,7 @@ def damage() -> Iterator[Damage]:
             yield Damage(item.person.username, f"item {item}", fault)
 
     yield from lacking("it has no decision", decision=None)
-    yield from lacking("it has no marks", marks=None)
+    yield from lacking("it has no inbox state", inbox_state=None)
     yield from lacking(
         "it is DELIVERED without a human receipt", decision__status="DELIVERED", human_receipts=None
     )

@@ -18,8 +18,8 @@ from radar.models import Bridge, Decision, Item, Nudge, Pruning, Retention, Tray
 FINISHED = (Tray.DONE, Tray.WITHHELD, Tray.WITHDRAWN, Tray.LAPSED)
 # An item's age runs from its arrival, or from the latest of these.
 _LAST_TOUCHED = (
-    *("erased_at", "decision__revised_at", "marks__presented_at", "marks__done_at"),
-    *("marks__replied_at", "marks__cleared_at", "marks__replaced_at"),
+    *("erased_at", "decision__revised_at", "inbox_state__presented_at", "inbox_state__done_at"),
+    *("inbox_state__replied_at", "inbox_state__cleared_at", "inbox_state__replaced_at"),
 )
 
 # Time to take back a wrong choice.
@@ -48,8 +48,8 @@ def items_to_prune(retention: Retention, now: datetime) -> QuerySet[Item]:
         ~Exists(Bridge.objects.filter(item=OuterRef("pk"), standing=Bridge.Standing.PROPOSED)),
         person=retention.person_id,
         received_at__lt=cutoff,
-        marks__tray__in=FINISHED,
-        marks__wake_at=None,
+        inbox_state__tray__in=FINISHED,
+        inbox_state__wake_at=None,
     )
 
 

@@ -47,14 +47,14 @@ _LET_THROUGH = _ever(reasons__icontains='"ref": "delay-exceeds-interruption"')
 
 # This week counts by these same conditions, so each of its figures agrees with the list behind it.
 OUTCOMES = {
-    **{tray.value: Outcome(tray.label, Q(marks__tray=tray)) for tray in Tray},
+    **{tray.value: Outcome(tray.label, Q(inbox_state__tray=tray)) for tray in Tray},
     # Being done with a missed item doesn't make it any less missed.
     "missed": Outcome("Missed", _ever(muted_by="", status=Decision.Status.EXPIRED)),
     "withheld": Outcome("Withheld", _ever(resolution="")),
     "interrupted": Outcome("Interrupted you", Q(delay_exceeds_interruption=True) & _LET_THROUGH),
-    "held": Outcome("Held", _MAY_ASK & Q(marks__held_by__in=HELD_FOR)),
+    "held": Outcome("Held", _MAY_ASK & Q(inbox_state__held_by__in=HELD_FOR)),
     **{
-        f"held-{ref}": Outcome(f"Held for {words}", _MAY_ASK & Q(marks__held_by=ref))
+        f"held-{ref}": Outcome(f"Held for {words}", _MAY_ASK & Q(inbox_state__held_by=ref))
         for ref, words in HELD_FOR.items()
     },
 }

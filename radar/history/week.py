@@ -16,7 +16,7 @@ from radar.rules.intervals import whole_day
 
 COUNTED = ("held", "interrupted", "missed", "withheld")
 WEEK = timedelta(days=7)
-_RELEASED = OUTCOMES["held"].condition & ~Q(marks__released_at=None, marks__due_at=None)
+_RELEASED = OUTCOMES["held"].condition & ~Q(inbox_state__released_at=None, inbox_state__due_at=None)
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def week_of(person: Person, day: date) -> Week:
     weekday = Case(*(When(received_at__lt=end, then=index) for index, end in enumerate(ends)))
     items = arrived(person, days[0], days[-1])
     counts = {name: Count("pk", filter=OUTCOMES[name].condition) for name in COUNTED}
-    rows = items.values("source", "marks__held_by", weekday=weekday).annotate(
+    rows = items.values("source", "inbox_state__held_by", weekday=weekday).annotate(
         arrived=Count("pk"), released=Count("pk", filter=_RELEASED), **counts
     )
     by_day: dict[date, Counter[str]] = {each: Counter() for each in days}
@@ -79,7 +79,7 @@ def week_of(person: Person, day: date) -> Week:
         tally = {name: row[name] for name in ("arrived", *COUNTED)}
         by_day[days[row["weekday"]]].update(tally)
         by_source[row["source"]].update(tally)
-        by_cause[row["marks__held_by"]].update(held=row["held"], released=row["released"])
+        by_cause[row["inbox_state__held_by"]].update(held=row["held"], released=row["released"])
 
     sources = [(source, by_source[source.pk]) for source in person.sources.filter(pk__in=list(by_source))]
     return Week(
@@ -97,10 +97,12 @@ def week_of(person: Person, day: date) -> Week:
 
 
 def _lengths(items: QuerySet[Item], ref: str) -> QuerySet[Any, timedelta]:
-    ended = Coalesce("marks__released_at", "marks__due_at")
+    ended = Coalesce("inbox_state__released_at", "inbox_state__due_at")
     # SQLite's LEAST is NULL as soon as one of its arguments is.
-    end = Least(ended, Coalesce("marks__due_at", ended), Coalesce("marks__late_since", ended))
-    released = items.filter(_RELEASED, marks__held_by=ref).annotate(length=_Difference(end, "received_at"))
+    end = Least(ended, Coalesce("inbox_state__due_at", ended), Coalesce("inbox_state__late_since", ended))
+    released = items.filter(_RELEASED, inbox_state__held_by=ref).annotate(
+        length=_Difference(end, "received_at")
+    )
     return released.order_by("length").values_list("length", flat=True)
 
 

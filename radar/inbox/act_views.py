@@ -32,7 +32,7 @@ from radar.inbox.lists import LISTS
 from radar.inbox.views import aside_context
 from radar.items.queries import item_of, items_of
 from radar.items.situation import situation_at
-from radar.models import Item, Marks
+from radar.models import InboxState, Item
 from radar.rules.questions import State
 
 # How much of an answer its confirmation repeats.
@@ -46,7 +46,7 @@ def done(request: PersonRequest, public_id: str) -> HttpResponse:
     item_of(request.user, public_id)
     now = timezone.now()
     [item] = mark_done(by=request.user, public_ids=[public_id], now=now)
-    unanswered = item.is_question and item.marks.question.state_at(now) is State.DISMISSED
+    unanswered = item.is_question and item.inbox_state.question.state_at(now) is State.DISMISSED
     return _settled(request, "Closed without an answer." if unanswered else "Done.", [item])
 
 
@@ -66,7 +66,7 @@ def done_with_fold(request: PersonRequest, name: str) -> HttpResponse:
         by=request.user, which=which, up_to=fold["latest"], seen_at=fold["seen_at"], now=timezone.now()
     )
     done = items_of(request.user).filter(pk__in=pks) if len(pks) <= MAX_UNDONE else []
-    undoable = [item for item in done if item.marks.can_be_put_back]
+    undoable = [item for item in done if item.inbox_state.can_be_put_back]
     return _settled(request, "Done." if len(pks) == 1 else f"Done with {len(pks):,} items.", undoable)
 
 
@@ -94,7 +94,7 @@ def reply(request: PersonRequest, public_id: str) -> HttpResponse:
     try:
         item = give_reply(by=request.user, public_id=public_id, **sent, now=timezone.now())
     except Refusal as refusal:
-        if is_htmx(request) or len(sent["reply"]) <= Marks.MAX_REPLY:
+        if is_htmx(request) or len(sent["reply"]) <= InboxState.MAX_REPLY:
             raise
         # The page that it was typed on has gone, so give it back to be shortened.
         context = {"item": item, "answer": sent["reply"], "refusal": refusal.detail}
@@ -105,8 +105,8 @@ def reply(request: PersonRequest, public_id: str) -> HttpResponse:
 
 def _confirmation(item: Item) -> str:
     source = item.source.name
-    answered = f"You answered “{Truncator(item.marks.reply).chars(QUOTED)}” to “{item.label}”."
-    if item.marks.reply_is_late:
+    answered = f"You answered “{Truncator(item.inbox_state.reply).chars(QUOTED)}” to “{item.label}”."
+    if item.inbox_state.reply_is_late:
         return f"{answered} It is late: the deadline was {when(item.acts_by)}, so {source} may have moved on."
     return f"{answered} Your answer is ready for {source} to read."
 

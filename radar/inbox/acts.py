@@ -13,11 +13,11 @@ from personal.rules.refusal import Conflict, Refusal
 from radar.inbox.lists import InboxList, in_list
 from radar.items import sweeps
 from radar.items.catching_up import advance_one_step, lock_and_catch_up
-from radar.items.decisions import call_off, revise, save_marks
+from radar.items.decisions import call_off, revise, save_inbox_states
 from radar.items.queries import in_trays, item_of, items_of, items_without_text, with_ids
-from radar.models import Decision, Feedback, Item, Marks, Tray
+from radar.models import Decision, Feedback, InboxState, Item, Tray
+from radar.models.inbox_state import AT_HAND, IN_THE_INBOX
 from radar.models.items import IS_QUESTION
-from radar.models.marks import AT_HAND, IN_THE_INBOX
 
 
 @transaction.atomic
@@ -30,8 +30,10 @@ def mark_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[I
 def mark_all_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[Item]:
     """Those that are still in the inbox. A question that could be answered is only ever closed by itself."""
     lock_and_catch_up(by, now, first=with_ids(*public_ids))
-    named = items_of(by).filter(public_id__in=public_ids, marks__tray__in=IN_THE_INBOX)
-    asking = [item.pk for item in named.filter(IS_QUESTION) if item.marks.question.state_at(now).takes_answer]
+    named = items_of(by).filter(public_id__in=public_ids, inbox_state__tray__in=IN_THE_INBOX)
+    asking = [
+        item.pk for item in named.filter(IS_QUESTION) if item.inbox_state.question.state_at(now).takes_answer
+    ]
     return _finish(named.exclude(pk__in=asking), now)
 
 
@@ -48,7 +50,7 @@ def mark_fold_done(
     folded = in_list(by, which, now).filter(source=latest.source, pk__lte=latest.pk)
     if seen_at:
         # An older item may have been held until after the page was made.
-        folded = folded.exclude(marks__surfaced_at__gt=seen_at)
+        folded = folded.exclude(inbox_state__surfaced_at__gt=seen_at)
     return _close_unread(by, folded, IN_THE_INBOX, now)
 
 
@@ -64,9 +66,9 @@ def _close_unread(by: Person, items: QuerySet[Item], trays: Sequence[Tray], now:
         with transaction.atomic():
             lock(by)
             still_there = items_without_text().filter(pk__in=pks[start : start + sweeps.STEP])
-            some = [item for item in still_there if item.marks.tray in trays]
+            some = [item for item in still_there if item.inbox_state.tray in trays]
             for item in some:
-                item.marks.done_at, item.marks.later_until = now, None
+                item.inbox_state.done_at, item.inbox_state.later_until = now, None
             call_off(some, trigger=Decision.Trigger.DISMISSED, by=by, now=now)
         done += [item.pk for item in some]
     return done
@@ -75,8 +77,8 @@ def _close_unread(by: Person, items: QuerySet[Item], trays: Sequence[Tray], now:
 def _finish(items: QuerySet[Item], now: datetime) -> list[Item]:
     done = [_presented(item) for item in items.prefetch_related("human_receipts")]
     for item in done:
-        item.marks.done_at, item.marks.later_until = item.marks.done_at or now, None
-    save_marks(done)
+        item.inbox_state.done_at, item.inbox_state.later_until = item.inbox_state.done_at or now, None
+    save_inbox_states(done)
     return done
 
 
@@ -84,10 +86,10 @@ def _finish(items: QuerySet[Item], now: datetime) -> list[Item]:
 def undo_done(*, by: Person, public_ids: Sequence[str], now: datetime) -> list[Item]:
     """Bring items back from Done or Later. A reply stays, since its source may have read it."""
     lock_and_catch_up(by, now, first=with_ids(*public_ids))
-    back = list(items_of(by).filter(public_id__in=public_ids, marks__tray__in=[Tray.DONE, Tray.LATER]))
+    back = list(items_of(by).filter(public_id__in=public_ids, inbox_state__tray__in=[Tray.DONE, Tray.LATER]))
     for item in back:
-        item.marks.done_at = item.marks.later_until = None
-    save_marks(back)
+        item.inbox_state.done_at = item.inbox_state.later_until = None
+    save_inbox_states(back)
     return back
 
 
@@ -96,14 +98,14 @@ def put_off(*, by: Person, public_id: str, until: datetime, now: datetime) -> It
     """Hide it until then, when it asks for attention again."""
     lock_and_catch_up(by, now, first=with_ids(public_id))
     item = _presented(item_of(by, public_id))
-    if (state := item.marks.question.state_at(now)).called_off:
+    if (state := item.inbox_state.question.state_at(now)).called_off:
         raise Conflict("NOT_POSSIBLE", f"This item can't be put off. {state.words}")
-    if not item.marks.can_be_put_off:
+    if not item.inbox_state.can_be_put_off:
         raise Conflict("NOT_POSSIBLE", "This item can't be put off.")
     if until <= now:
         raise Refusal("INVALID_TIME", "That time has passed. Choose a later one.", "until")
-    item.marks.later_until = until
-    save_marks([item])
+    item.inbox_state.later_until = until
+    save_inbox_states([item])
     return item
 
 
@@ -112,21 +114,26 @@ def give_reply(*, by: Person, public_id: str, reply: str, chosen: bool = False, 
     """Answer the item's own source, which also makes it done. A reply gives no authority over beliefs."""
     lock_and_catch_up(by, now, first=with_ids(public_id))
     item = item_of(by, public_id)
-    marks, state = item.marks, item.marks.question.state_at(now)
+    inbox_state, state = item.inbox_state, item.inbox_state.question.state_at(now)
     if not state.takes_answer:
         raise Conflict("NOT_POSSIBLE", f"Your answer wasn't sent. {state.words}")
     _presented(item)
     if not reply.strip():
         raise Refusal("INVALID_FIELD", "Write an answer first.", "reply")
-    if len(reply) > Marks.MAX_REPLY:
-        limit = f"It has {len(reply):,} characters, and the most is {Marks.MAX_REPLY:,}."
+    if len(reply) > InboxState.MAX_REPLY:
+        limit = f"It has {len(reply):,} characters, and the most is {InboxState.MAX_REPLY:,}."
         raise Refusal("INVALID_FIELD", f"Your answer wasn't sent. {limit}", "reply")
-    marks.reply, marks.replied_at, marks.done_at, marks.later_until = reply, now, now, None
-    marks.reply_chosen = chosen and reply in item.choices
+    inbox_state.reply, inbox_state.replied_at, inbox_state.done_at, inbox_state.later_until = (
+        reply,
+        now,
+        now,
+        None,
+    )
+    inbox_state.reply_chosen = chosen and reply in item.choices
     # A choice is in its sender's words, so pressing it gives nothing to quote.
     if not chosen:
         note_typed(person=by, scope=item.scope, text=reply, now=now)
-    save_marks([item])
+    save_inbox_states([item])
     return item
 
 
@@ -165,11 +172,11 @@ def reopen_item(*, by: Person, public_id: str, now: datetime) -> Item:
         raise Conflict("STILL_WITHHELD", f"It can't be reopened. {causes}")
     judge.resolve(item)
     judge.time(item)
-    marks = item.marks
-    marks.done_at = marks.later_until = None
+    inbox_state = item.inbox_state
+    inbox_state.done_at = inbox_state.later_until = None
     # Reopening a question doesn't make its source ask again.
     if not item.is_question:
-        marks.cleared_at = marks.replaced_at = None
+        inbox_state.cleared_at = inbox_state.replaced_at = None
     revise([item], trigger=Decision.Trigger.REOPENED, by=by, now=now)
     return item
 

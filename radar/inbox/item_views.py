@@ -38,7 +38,7 @@ def item_page(request: PersonRequest, now: datetime, public_id: str) -> Presenta
     context = {
         "item": item,
         "card": card,
-        "new_count": new_count(request.user) - (item.marks.asking_since is not None),
+        "new_count": new_count(request.user) - (item.inbox_state.asking_since is not None),
         "pieces": split_by_units(item.text, item.quoted_units()) if item.units or item.renderings else None,
         "situation": situation,
         "why_now": why_now(item, situation),
@@ -117,7 +117,9 @@ def _outcome(item: Item) -> str:
     if decision.unresolved:
         return "The item's relation to your claim is still not established."
     if not decision.pending:
-        return "Its relation to your claim is settled" + (", and it is done." if item.marks.done_at else ".")
+        return "Its relation to your claim is settled" + (
+            ", and it is done." if item.inbox_state.done_at else "."
+        )
     return "The item now qualifies, and is timed like any other."
 
 

@@ -1,9 +1,8 @@
-"""What needs the person, as the inbox lists it.
+"""The inbox's lists: which items each holds, in what order, and how a page groups their cards.
 
-No list's order depends on what a page has shown, and a page starts after an item instead of at an offset. So
-a reload moves nothing, and finishing items never makes the next page skip others.
-
-Grouping never changes which cards a page holds, or where the next page starts.
+An item's place doesn't depend on whether it has been shown, so a reload moves nothing. A page starts after a
+given item and not at an offset, so finishing items never makes the next page skip others. Grouping changes
+neither which cards a page holds nor where the next one starts.
 """
 
 from collections import Counter
@@ -22,13 +21,13 @@ from radar.inbox.presenting import Shown
 from radar.items.queries import items
 from radar.items.sweeps import being_taken_back
 from radar.models import Item
+from radar.models.inbox_state import IN_THE_INBOX, NO_DEADLINE
 from radar.models.items import IS_QUESTION
-from radar.models.marks import IN_THE_INBOX, NO_DEADLINE
 from radar.rules.timing import Mode
 
 SOON = timedelta(days=1)
-# The items of a source with more than this many in a list come after the others', or in To read after those
-# that came with them. With more than `FOLDED_OVER`, they stand as one line.
+# A source with more than `FLOOD` items in a list sorts after the others, so that it can't bury them.
+# With more than `FOLDED_OVER`, one line stands for all of its items.
 FLOOD = 10
 FOLDED_OVER = 50
 
@@ -79,8 +78,8 @@ class Fold:
 
 
 def nudged_since(person: Person, since: datetime, now: datetime) -> list[int]:
-    """A page of what a nudge told of, and of what has come since. Sources take turns, as in its labels."""
-    came = _in_the_inbox(person).filter(marks__surfaced_at__gte=since).exclude(_called_off(now))
+    """The items that a nudge announced, and any newer ones. Sources take turns, as they do in the nudge."""
+    came = _in_the_inbox(person).filter(inbox_state__surfaced_at__gte=since).exclude(_called_off(now))
     order = (_rank(now), _deadline(), "pk")
     rows = came.annotate(turn=Window(RowNumber(), partition_by="source_id", order_by=order))
     return list(rows.order_by("turn", *order).values_list("pk", flat=True)[: NUDGED.page_size])
@@ -100,7 +99,7 @@ def tallies(person: Person, now: datetime, nudged: Collection[int] = ()) -> dict
         .annotate(listed_in=_list_name(now, nudged))
         .values_list("listed_in", "source_id")
     )
-    for name, source, count, new in rows.annotate(Count("pk"), Count("marks__asking_since")):
+    for name, source, count, new in rows.annotate(Count("pk"), Count("inbox_state__asking_since")):
         found[LISTS[name]].by_source[source] = count
         found[LISTS[name]].new += new
     return found
@@ -120,7 +119,9 @@ def page_of_list(
     keys = {
         "deadline": _deadline(),
         "rank": _rank(now),
-        "came_at": Coalesce("marks__surfaced_at", "marks__due_at", "marks__presented_at", "received_at"),
+        "came_at": Coalesce(
+            "inbox_state__surfaced_at", "inbox_state__due_at", "inbox_state__presented_at", "received_at"
+        ),
         # With no floods Django writes a bare 0, which PostgreSQL would take for the number of a column.
         "in_flood": Cast(Case(When(source__in=floods, then=1), default=0), IntegerField()),
     }
@@ -159,7 +160,7 @@ def items_for_cards(pks: Collection[int]) -> dict[int, Item]:
 
 
 def _in_the_inbox(person: Person) -> QuerySet[Item]:
-    found = Item.objects.filter(marks__person=person, marks__tray__in=IN_THE_INBOX)
+    found = Item.objects.filter(inbox_state__person=person, inbox_state__tray__in=IN_THE_INBOX)
     return found.exclude(being_taken_back(person))
 
 
@@ -174,8 +175,8 @@ def _rank(now: datetime) -> Case:
 
 def _called_off(now: datetime) -> Q:
     return (
-        Q(marks__cleared_at__isnull=False)
-        | Q(marks__replaced_at__isnull=False)
+        Q(inbox_state__cleared_at__isnull=False)
+        | Q(inbox_state__replaced_at__isnull=False)
         | Q(source__revoked_at__isnull=False)
         | Q(valid_until__lte=now)
     )
@@ -187,7 +188,7 @@ def _list_name(now: datetime, nudged: Collection[int]) -> Case:
         When(pk__in=nudged, then=Value(NUDGED.name)),
         When(_called_off(now), then=Value(CALLED_OFF.name)),
         When(acts_by__lte=now, then=Value(OVERDUE.name)),
-        When(IS_QUESTION & Q(marks__reply=""), then=Value(QUESTIONS.name)),
+        When(IS_QUESTION & Q(inbox_state__reply=""), then=Value(QUESTIONS.name)),
         When(acts_by__lte=now + SOON, then=Value(DUE_SOON.name)),
         default=Value(TO_READ.name),
     )

@@ -19,9 +19,9 @@ from personal.core.pages import PersonRequest, is_htmx
 from personal.models import Person
 from personal.rules.resolutions import Resolution
 from radar.items.catching_up import advance_one_step, lock_and_catch_up
-from radar.items.decisions import quarantine_damaged, revise, save_marks
+from radar.items.decisions import quarantine_damaged, revise, save_inbox_states
 from radar.items.queries import items, with_ids
-from radar.models import Decision, HumanReceipt, Item, Marks
+from radar.models import Decision, HumanReceipt, InboxState, Item
 from radar.rules.questions import Question
 
 ATTEMPTS = 5
@@ -143,13 +143,13 @@ def _record(person: Person, shown: Sequence[Shown], page: HumanReceipt.Page, now
 
     news = [item for item in current.values() if _is_news(item)]
     for item in news:
-        item.marks.presented_at = item.marks.presented_at or now
-        item.marks.asking_since = None
+        item.inbox_state.presented_at = item.inbox_state.presented_at or now
+        item.inbox_state.asking_since = None
     intact = quarantine_damaged(news)
     if len(intact) < len(news):
-        Marks.objects.filter(item__in=news, presented_at=None).update(presented_at=now)
+        InboxState.objects.filter(item__in=news, presented_at=None).update(presented_at=now)
     delivered = [item for item in intact if item.decision.pending]
-    save_marks([item for item in intact if not item.decision.pending])
+    save_inbox_states([item for item in intact if not item.decision.pending])
     for item in delivered:
         item.decision.status = Decision.Status.DELIVERED
     revise(delivered, trigger=Decision.Trigger.PRESENTED, by=person, now=now)
@@ -169,8 +169,12 @@ def _receipts_of(pks: Collection[int]) -> set[tuple[int, str]]:
 
 
 def _state(item: Item) -> tuple[int, Question]:
-    return item.decision.revision, item.marks.question
+    return item.decision.revision, item.inbox_state.question
 
 
 def _is_news(item: Item) -> bool:
-    return item.decision.pending or item.marks.presented_at is None or item.marks.asking_since is not None
+    return (
+        item.decision.pending
+        or item.inbox_state.presented_at is None
+        or item.inbox_state.asking_since is not None
+    )

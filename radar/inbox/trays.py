@@ -7,8 +7,8 @@ from django.db.models import Count, QuerySet
 
 from personal.models import Person
 from radar.items.queries import in_trays, items
-from radar.models import Item, Marks, Tray
-from radar.models.marks import AT_HAND
+from radar.models import InboxState, Item, Tray
+from radar.models.inbox_state import AT_HAND
 from radar.rules.intervals import whole_day
 
 LABELS = 6
@@ -17,16 +17,16 @@ WITHHELD_COUNTED = 99
 
 def new_count(person: Person) -> int:
     """How many items are asking for attention that they haven't had."""
-    return Marks.objects.filter(person=person, asking_since__isnull=False).count()
+    return InboxState.objects.filter(person=person, asking_since__isnull=False).count()
 
 
 def tray_counts(person: Person) -> dict[str, int]:
-    counted = person.marks.filter(tray__in=AT_HAND).values_list("tray").annotate(count=Count("*"))
+    counted = person.inbox_states.filter(tray__in=AT_HAND).values_list("tray").annotate(count=Count("*"))
     return dict.fromkeys(map(str, AT_HAND), 0) | dict(counted)
 
 
 def newest_in(person: Person, *trays: Tray) -> QuerySet[Item]:
-    return in_trays(person, *trays).order_by("-marks__pk")
+    return in_trays(person, *trays).order_by("-inbox_state__pk")
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def inbox(request: PersonRequest, now: datetime) -> Presentation:
         "only": only,
         "counts": counts,
         "over_limit": live_sources(person).filter(flood=Source.Flood.TO_TELL),
-        "new_count": new - sum(card.item.marks.asking_since is not None for card in shown),
+        "new_count": new - sum(card.item.inbox_state.asking_since is not None for card in shown),
         "moments": moments(situation),
         "aside": aside_of(person, counts, now),
         "nothing_yet": not sections and not person.items.exists(),

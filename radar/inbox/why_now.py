@@ -13,36 +13,36 @@ _ONLY_LISTED = {
 
 
 def why_now(item: Item, situation: Situation) -> str:
-    decision, marks = item.decision, item.marks
+    decision, inbox_state = item.decision, item.inbox_state
     if decision.status == Decision.Status.WITHDRAWN:
         if decision.trigger == Decision.Trigger.DISMISSED:
             return "You closed it unread, with the rest from its source."
-        state = marks.question.state_at(situation.now)
+        state = inbox_state.question.state_at(situation.now)
         return state.words if state.called_off else "It was taken back before it reached you."
-    if marks.came_back:
-        return f"You put it off, and it came back at {when(marks.surfaced_at)} as you asked."
+    if inbox_state.came_back:
+        return f"You put it off, and it came back at {when(inbox_state.surfaced_at)} as you asked."
     if decision.muted_by == Decision.Muted.BOUNDARY:
         rule = next((each["ref"] for each in decision.reasons if each["dimension"] == "boundary"), "")
         return f"It didn't ask for your attention, because your boundary {rule} holds it back."
     if decision.muted_by:
         cause = _ONLY_LISTED.get(decision.muted_by, "you chose that")
         return f"It didn't ask for your attention, because {cause}."
-    if marks.late_since:
+    if inbox_state.late_since:
         missed = ", and its deadline passed" if decision.status == Decision.Status.EXPIRED else ""
-        return f"It should have come at {when(marks.late_since)}, but Tactful wasn't running{missed}."
+        return f"It should have come at {when(inbox_state.late_since)}, but Tactful wasn't running{missed}."
     if decision.status == Decision.Status.EXPIRED:
         return f"Its deadline passed at {when(item.acts_by)}, before it could be brought to you."
     if decision.mode == Mode.AVAILABLE:
         return "It isn't pressing, so it was only listed."
-    if marks.due_at is None:
+    if inbox_state.due_at is None:
         due = f": it would have come {when_it_comes(item, situation)}" if decision.pending else ""
         return f"You opened it before its turn{due}."
     return _why_it_fell_due(item)
 
 
 def _why_it_fell_due(item: Item) -> str:
-    decision, marks = item.decision, item.marks
-    at_once = marks.due_at == item.received_at
+    decision, inbox_state = item.decision, item.inbox_state
+    at_once = inbox_state.due_at == item.received_at
     if any(reason["ref"] == "delay-exceeds-interruption" for reason in decision.reasons):
         return "You let its source interrupt you, and it said that this couldn't wait for your break."
     if decision.mode == Mode.DIGEST and at_once:
@@ -50,11 +50,12 @@ def _why_it_fell_due(item: Item) -> str:
     if decision.mode == Mode.DIGEST:
         return f"It wasn't pressing, so it waited for your digest at {when(decision.deliver_after)}."
     if decision.mode == Mode.QUEUE:
-        return f"No break was in sight, so it came with your digest at {when(marks.due_at)}."
+        return f"No break was in sight, so it came with your digest at {when(inbox_state.due_at)}."
     if at_once:
         return "You were free, and it wasn't one to leave for the next digest."
-    if marks.held_by:
-        return f"It arrived while you counted as busy, and came at {when(marks.due_at)}, once you were free."
+    if inbox_state.held_by:
+        came = when(inbox_state.due_at)
+        return f"It arrived while you counted as busy, and came at {came}, once you were free."
     return "Your day changed, so it could no longer wait for a digest."
 
 

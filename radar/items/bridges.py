@@ -106,7 +106,7 @@ def _qualify_delivered(judge: Judge, item: Item) -> None:
     answer = judge.qualification(item, list(item.bridges.order_by("pk")))
     give_reasons(item.decision, [DIMENSION], answer.reasons)
     if answer.outcome is Outcome.WITHHELD:
-        item.marks.done_at, item.marks.later_until = item.marks.done_at or judge.now, None
+        item.inbox_state.done_at, item.inbox_state.later_until = item.inbox_state.done_at or judge.now, None
 
 
 def bridges_to_review(person: Person) -> QuerySet[Bridge]:
@@ -114,6 +114,6 @@ def bridges_to_review(person: Person) -> QuerySet[Bridge]:
     waiting = person.bridges.filter(
         standing=Bridge.Standing.PROPOSED,
         item__decision__muted_by__in=[Decision.Muted.UNRESOLVED, Decision.Muted.REOPENED],
-        item__marks__tray__in=[Tray.AVAILABLE, Tray.SHOWN],
+        item__inbox_state__tray__in=[Tray.AVAILABLE, Tray.SHOWN],
     )
     return waiting.select_related("source", "item__decision__watch").order_by("pk")

@@ -1,8 +1,10 @@
-"""What time and changing facts do to a person's pending decisions.
+"""Applying the passage of time, and changes of context, to a person's pending decisions.
 
-The clock calls `advance_one_step`. So does every read of items, and every act begins with `catch_up`, so none
-sees a state that the clock is late to change. A backlog takes several steps (see `sweeps`). Until it is gone,
-an act or a page about certain items names them as `first`, and finds those up to date.
+The clock calls `advance_one_step`, and so does every page that lists items. Every act starts with `catch_up`.
+So nobody sees a stale state when the clock is late.
+
+A large backlog is worked off in steps (see `sweeps`). A request about certain items passes them as `first`,
+which brings those up to date at once, however much of the backlog is left.
 """
 
 from collections.abc import Callable
@@ -16,12 +18,12 @@ from personal.core.locks import lock
 from personal.core.revisions import Actor
 from personal.models import Person
 from radar.items import sweeps
-from radar.items.decisions import quarantine_damaged, request_nudge_check, revise, save_marks, withdraw
+from radar.items.decisions import quarantine_damaged, request_nudge_check, revise, save_inbox_states, withdraw
 from radar.items.judging import Judge, explain_lateness
 from radar.items.queries import items_without_text
 from radar.items.situation import schedule_of, situation_of
 from radar.items.sweeps import bring_with_digest, end_boundaries
-from radar.models import Decision, Item, Marks, Schedule, Sweep, Tray
+from radar.models import Decision, InboxState, Item, Schedule, Sweep, Tray
 from radar.rules.timing import Mode
 
 CLOCK = "clock"
@@ -39,7 +41,7 @@ def advance(*, person: Person, now: datetime) -> None:
 
 
 def advance_one_step(*, person: Person, now: datetime, wait: bool = True, first: Q | None = None) -> bool:
-    """Return whether a backlog remains. Without `wait`, leave a person whom somebody else holds."""
+    """Return whether a backlog remains. Unless `wait` is set, skip a person whose lock is taken."""
     if people_to_catch_up(now, person):
         with transaction.atomic():
             if lock(person, wait=wait):
@@ -58,11 +60,13 @@ def catch_up(person: Person, now: datetime, first: Q | None = None) -> Judge:
     schedule = schedule_of(person)
     judge = Judge(schedule, now)
     overlooked_break = note_downtime(schedule, now)
-    more_to_wake = bool(first_to_wake(person.pk, now)) and _wake_items(judge, Q(), sweeps.STEP)
+    more_to_wake = person.inbox_states.filter(wake_at__lte=now).exists() and _wake_items(
+        judge, Q(), sweeps.STEP
+    )
     if more_to_wake and first:
         _wake_items(judge, first, 2 * sweeps.STEP)
-    # A request can get the lock after the clock has moved past its `now`. Going through the table at
-    # that earlier time sets `wake_at` back, so the clock then releases this request's items too.
+    # A request that waited for the lock may have a `now` older than the last evaluation. Evaluating again at
+    # that time moves `wake_at` back, so the clock's next tick also releases the items that this request adds.
     if not (schedule.evaluated_at and schedule.wake_at and schedule.evaluated_at <= now < schedule.wake_at):
         _follow_situation(judge, CLOCK, overlooked_break)
     more_to_sweep = schedule.backlog_at is not None and sweeps.continue_sweeps(judge, first)
@@ -71,44 +75,56 @@ def catch_up(person: Person, now: datetime, first: Q | None = None) -> Judge:
 
 
 def facts_changed(person: Person, *, by: Actor, now: datetime) -> None:
-    """Follow a change that was just saved. The caller holds the lock, and caught up before the change."""
+    """Time waiting items again after a change of context. Lock and catch up before making the change."""
     _follow_situation(Judge(schedule_of(person), now), by)
 
 
 def _wake_items(judge: Judge, among: Q, at_most: int) -> bool:
     """Deal with items whose own time has come, the earliest first. Return whether there may be more."""
     now = judge.now
-    to_wake = items_without_text().filter(among, marks__person=judge.person, marks__wake_at__lte=now)
-    found = list(to_wake.order_by("marks__wake_at", "marks__deadline")[:at_most])
+    to_wake = items_without_text().filter(
+        among, inbox_state__person=judge.person, inbox_state__wake_at__lte=now
+    )
+    found = list(to_wake.order_by("inbox_state__wake_at", "inbox_state__deadline")[:at_most])
     woken = quarantine_damaged(found)
 
-    def come(time_of: Callable[[Item], datetime | None]) -> list[Item]:
+    def whose_time_came(time_of: Callable[[Item], datetime | None]) -> list[Item]:
         return [item for item in woken if (time := time_of(item)) is not None and time <= now]
 
-    expired = come(lambda item: item.marks.expires_at)
+    expired = whose_time_came(lambda item: item.inbox_state.expires_at)
     for item in expired:
         item.decision.status = Decision.Status.EXPIRED
-        item.marks.request_attention(now)
+        item.inbox_state.request_attention(now)
     explain_lateness(expired)
     revise(expired, trigger=Trigger.DEADLINE_PASSED, by=CLOCK, now=now)
 
-    withdraw(come(lambda item: item.valid_until), trigger=Trigger.EVIDENCE_STALE, by=CLOCK, now=now)
-    end_boundaries(judge, come(lambda item: item.marks.boundary_until if item.marks.waits else None), CLOCK)
+    withdraw(
+        whose_time_came(lambda item: item.valid_until), trigger=Trigger.EVIDENCE_STALE, by=CLOCK, now=now
+    )
+    end_boundaries(
+        judge,
+        whose_time_came(lambda item: item.inbox_state.boundary_until if item.inbox_state.waits else None),
+        CLOCK,
+    )
 
-    in_digest, back = come(lambda item: item.marks.digest_at), come(lambda item: item.marks.later_until)
+    in_digest, back = (
+        whose_time_came(lambda item: item.inbox_state.digest_at),
+        whose_time_came(lambda item: item.inbox_state.later_until),
+    )
     for item in in_digest:
         bring_with_digest(judge, item)
     for item in back:
-        item.marks.later_until = None
-        item.marks.request_attention(now)
-    stale = come(lambda item: item.valid_until if item.marks.asking_since else None)
+        item.inbox_state.later_until = None
+        item.inbox_state.request_attention(now)
+    stale = whose_time_came(lambda item: item.valid_until if item.inbox_state.asking_since else None)
     for item in stale:
-        item.marks.asking_since = None
-    save_marks(list({*in_digest, *back, *stale}))
+        item.inbox_state.asking_since = None
+    save_inbox_states(list({*in_digest, *back, *stale}))
     return len(found) == at_most
 
 
 def _follow_situation(judge: Judge, by: Actor, overlooked_break: datetime | None = None) -> None:
+    """Time the waiting items under the present situation, and note when that next changes."""
     schedule, situation, now = judge.schedule, judge.situation, judge.now
     cost_fell = bool(schedule.costly_because) and not situation.costly_because
     digest_came = schedule.next_digest_at is not None and schedule.next_digest_at <= now
@@ -116,7 +132,7 @@ def _follow_situation(judge: Judge, by: Actor, overlooked_break: datetime | None
     trigger: str = _trigger(schedule, cost_fell)
     freed_at, digest_at = overlooked_break or (now if cost_fell else None), now if digest_came else None
     if schedule.backlog_at and (unfinished := judge.person.sweeps.filter(kind=Sweep.Kind.SITUATION).first()):
-        # The items that it hadn't reached are still owed its digest, and its break if that lasts.
+        # This sweep replaces an unfinished one, so it takes over that one's digest and break.
         digest_at = digest_at or unfinished.digest_at
         if unfinished.freed_at and not freed_at and not situation.costly_because:
             trigger, freed_at, by = unfinished.trigger, unfinished.freed_at, unfinished.actor
@@ -144,14 +160,9 @@ def people_to_catch_up(now: datetime, person: Person | None = None) -> list[int]
     whose = {"person": person} if person else {}
     behind = Q(wake_at__lte=now) | Q(backlog_at__isnull=False)
     schedules = Schedule.objects.filter(behind, **whose).values_list("person_id", flat=True)
-    marks = Marks.objects.filter(wake_at__lte=now, **whose).values_list("person_id", flat=True)
+    items = InboxState.objects.filter(wake_at__lte=now, **whose).values_list("person_id", flat=True)
     # Without ALL, SQLite may walk a whole index to merge the two in order.
-    return sorted(set(schedules.union(marks, all=True)))
-
-
-def first_to_wake(person_id: int, now: datetime) -> list[int]:
-    """The id of one of the person's items whose time has come, if there is any."""
-    return list(Marks.objects.filter(person_id=person_id, wake_at__lte=now).values_list("pk", flat=True)[:1])
+    return sorted(set(schedules.union(items, all=True)))
 
 
 def note_downtime(schedule: Schedule, now: datetime) -> datetime | None:
@@ -159,16 +170,16 @@ def note_downtime(schedule: Schedule, now: datetime) -> datetime | None:
     overlooked_before = now - NOT_RUNNING_AFTER
     if not (schedule.evaluated_at and schedule.wake_at and schedule.wake_at < overlooked_before):
         return None
-    # Every change of the facts is evaluated, so this is how the day would have gone.
+    # The facts can't have changed since the last evaluation, so they show what should have happened.
     expected = situation_of(schedule, schedule.evaluated_at)
     next_break = expected.next_break if expected.costly_because else None
     overlooked_break = next_break if next_break and next_break < overlooked_before else None
-    waiting = Marks.objects.filter(person=schedule.person, tray=Tray.WAITING, late_since=None)
+    waiting = InboxState.objects.filter(person=schedule.person, tray=Tray.WAITING, late_since=None)
     in_digest = Q(item__decision__mode=Mode.DIGEST, item__decision__deliver_after__isnull=False)
     if (comes := expected.next_break or expected.digest) < overlooked_before:
         waiting.exclude(in_digest).filter(deadline__gt=comes).update(late_since=comes)
     late = waiting.filter(in_digest, item__decision__deliver_after__lt=Least("deadline", overlooked_before))
-    # A digest's items fall due before the waiting ones are released, so their hold ends here.
+    # These fall due before the sweep that records the end of a hold runs, so record it now.
     late.exclude(held_by="").filter(released_at=None).update(released_at=overlooked_break)
     late.update(late_since=Subquery(Decision.objects.filter(pk=OuterRef("pk")).values("deliver_after")))
     return overlooked_break

@@ -1,4 +1,4 @@
-"""Saving what was decided. Every change to a decision or its marks ends here."""
+"""Saving what was decided. Every change to a decision or its inbox state ends here."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from datetime import datetime
@@ -9,7 +9,7 @@ from django.dispatch import Signal
 from personal.core.locks import lock
 from personal.core.revisions import Actor, bulk_save, write_revisions
 from personal.models import Source
-from radar.models import Channel, Decision, Item, Marks, Tray
+from radar.models import Channel, Decision, InboxState, Item, Tray
 
 Status = Decision.Status
 Trigger = Decision.Trigger
@@ -22,16 +22,16 @@ def revise(items: Sequence[Item], *, trigger: Trigger, by: Actor, now: datetime)
     """Save each item's decision as a new revision, and move the item to the tray that matches."""
     if items:
         write_revisions([item.decision for item in items], trigger=trigger, by=by, now=now)
-        save_marks(items)
+        save_inbox_states(items)
 
 
-def save_marks(items: Sequence[Item]) -> None:
-    marks = [item.marks for item in items]
-    for each in marks:
-        each.update_tray()
-    bulk_save(marks)
-    if any(each.asking_since for each in marks):
-        request_nudge_check(marks[0].person_id)
+def save_inbox_states(items: Sequence[Item]) -> None:
+    states = [item.inbox_state for item in items]
+    for state in states:
+        state.update_tray()
+    bulk_save(states)
+    if any(state.asking_since for state in states):
+        request_nudge_check(states[0].person_id)
 
 
 def request_nudge_check(person_id: int) -> None:
@@ -48,30 +48,32 @@ def withdraw(items: Iterable[Item], *, trigger: Trigger, by: Actor, now: datetim
 
 
 def call_off(items: Sequence[Item], *, trigger: Trigger, by: Actor, now: datetime) -> None:
-    """Save items that nobody is asking about any more. Only a pending one needs a revision for that."""
-    save_marks([item for item in items if not item.decision.pending])
+    """Save items that their source no longer needs. Pending ones are withdrawn, which writes a revision."""
+    save_inbox_states([item for item in items if not item.decision.pending])
     withdraw(items, trigger=trigger, by=by, now=now)
 
 
 def record_replies_read(*, source: Source, items: Iterable[Item], now: datetime) -> None:
-    """Call this whenever items go out to a source with their replies: an answer is good for one asking."""
-    own = [item.marks for item in items if item.source_id == source.pk]
-    if unread := [marks for marks in own if marks.reply and not marks.reply_read_at]:
+    """Note that the source has been given these replies, so that asking again starts a new question."""
+    own = [item.inbox_state for item in items if item.source_id == source.pk]
+    if unread := [inbox_state for inbox_state in own if inbox_state.reply and not inbox_state.reply_read_at]:
         with transaction.atomic(savepoint=False):
             lock(source.person)
-            Marks.objects.filter(pk__in=[marks.pk for marks in unread]).update(reply_read_at=now)
-        for marks in unread:
-            marks.reply_read_at = now
+            InboxState.objects.filter(pk__in=[inbox_state.pk for inbox_state in unread]).update(
+                reply_read_at=now
+            )
+        for inbox_state in unread:
+            inbox_state.reply_read_at = now
 
 
 def quarantine_damaged(items: Iterable[Item]) -> list[Item]:
     """Return the intact items. Damaged ones are moved to Available, and never nudged or revised."""
     given = list(items)
-    return _keep(given, {item.pk for item in reading_text(given) if item.decision.intact})
+    return _set_aside_all_but(given, {item.pk for item in reading_text(given) if item.decision.intact})
 
 
 def reading_text(items: Sequence[Item]) -> Iterator[Item]:
-    """Each item with its text. One that was loaded without has it only while it is the current one."""
+    """Yield each item with its text loaded. Deferred text is dropped again after each, to save memory."""
     without = {item.pk: item for item in items if "text" not in vars(item)}
     yield from (item for item in items if item.pk not in without)
     if not without:
@@ -85,18 +87,18 @@ def reading_text(items: Sequence[Item]) -> Iterator[Item]:
             delattr(item, name)
 
 
-def _keep(items: list[Item], intact: Container[int]) -> list[Item]:
+def _set_aside_all_but(items: list[Item], intact: Container[int]) -> list[Item]:
     if damaged := [item for item in items if item.pk not in intact]:
-        aside = Marks.objects.filter(item__in=damaged)
+        aside = InboxState.objects.filter(item__in=damaged)
         aside.update(wake_at=None, asking_since=None)
         aside.filter(tray__in=[Tray.WAITING, Tray.DUE, Tray.LATER]).update(tray=Tray.AVAILABLE)
     return [item for item in items if item.pk in intact]
 
 
 def quarantine_damaged_rows(items: list[Item]) -> list[Item]:
-    """The half of `quarantine_damaged` that reads no text. Do the other half before saving anything."""
-    return _keep(items, {item.pk for item in items if item.decision.row_intact})
+    """Check only the checksums, which needs no text. Call `quarantine_damaged_texts` before saving."""
+    return _set_aside_all_but(items, {item.pk for item in items if item.decision.row_intact})
 
 
 def quarantine_damaged_texts(items: list[Item]) -> list[Item]:
-    return _keep(items, {item.pk for item in reading_text(items) if item.text_matches_digest()})
+    return _set_aside_all_but(items, {item.pk for item in reading_text(items) if item.text_matches_digest()})

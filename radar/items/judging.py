@@ -95,7 +95,7 @@ class Judge:
         answer = self.qualification(item, bridges)
         decision.policy_version = POLICY_VERSION
         decision.watch, decision.watch_revision = watch, watch.revision if watch else None
-        item.marks.boundary_until = None
+        item.inbox_state.boundary_until = None
 
         if answer.outcome is Outcome.WITHHELD:
             decision.status, decision.deliver_after = Status.WITHDRAWN, None
@@ -162,15 +162,15 @@ class Judge:
         decision.facts = [fact.as_json() for fact in context.values()]
         decision.policy_version = POLICY_VERSION
         give_reasons(decision, TIMING, [*policy, *timing.reasons, *refused])
-        item.marks.due_at = None
+        item.inbox_state.due_at = None
         if timing.mode is Mode.NOW:
-            item.marks.fall_due(self.now)
+            item.inbox_state.fall_due(self.now)
 
     def judge_again(self, item: Item) -> None:
         """Qualification and timing, for a pending item. One that is due stays so while it may be pushed."""
         bridges = list(item.bridges.order_by("pk"))
         wanted = self.qualify(item, bridges, reopened=item.decision.muted_by == Muted.REOPENED)
-        if wanted and (item.marks.waits or item.decision.muted_by):
+        if wanted and (item.inbox_state.waits or item.decision.muted_by):
             self.time(item)
 
     def follow_source_policy(self, item: Item) -> None:
@@ -193,10 +193,10 @@ class Judge:
     def _apply_boundary(self, item: Item) -> None:
         steering = self._steering_for(item.scope)
         # A boundary holds back new items, not one that is already due.
-        boundary = None if item.marks.due_at else steering.boundary
+        boundary = None if item.inbox_state.due_at else steering.boundary
         item.decision.muted_by = Muted.BOUNDARY if boundary else ""
         if boundary:
-            item.decision.plan, item.marks.boundary_until = steering.plan, boundary.ends_at
+            item.decision.plan, item.inbox_state.boundary_until = steering.plan, boundary.ends_at
             text = f"Your boundary {boundary.id} covers its scope."
             give_reasons(
                 item.decision, ["boundary"], [Reason("boundary", Origin.DECLARED_POLICY, boundary.id, text)]
@@ -265,5 +265,5 @@ def scopes_in_use(source: Source) -> list[str]:
 def explain_lateness(items: list[Item]) -> None:
     """Give the reason to decisions that are about to be revised."""
     for item in items:
-        if item.marks.late_since:
+        if item.inbox_state.late_since:
             give_reasons(item.decision, [NOT_RUNNING.dimension], [NOT_RUNNING])

@@ -15,7 +15,7 @@ _NOTHING_SAID = Feedback()
 
 def items() -> QuerySet[Item]:
     """Items with the rows that are always wanted beside them."""
-    return Item.objects.select_related("decision", "marks", "source__feed", "feedback")
+    return Item.objects.select_related("decision", "inbox_state", "source__feed", "feedback")
 
 
 def items_without_text() -> QuerySet[Item]:
@@ -28,8 +28,8 @@ def items_of(person: Person) -> QuerySet[Item]:
 
 
 def in_trays(person: Person, *trays: Tray) -> QuerySet[Item]:
-    # Naming the person through the marks lets the database start from their index.
-    return items().filter(marks__person=person, marks__tray__in=trays)
+    # Naming the person through the inbox state lets the database start from its index.
+    return items().filter(inbox_state__person=person, inbox_state__tray__in=trays)
 
 
 def with_ids(*public_ids: str) -> Q:
@@ -68,7 +68,7 @@ def own_item(source: Source, public_id: str) -> Item:
 def open_in_thread(source: Source, thread: str) -> QuerySet[Item]:
     """The source's own items of one run that are neither done nor withdrawn."""
     own = visible_to(source).exclude(thread="").filter(source=source, thread=thread)
-    return own.filter(marks__cleared_at=None).exclude(marks__tray__in=CLOSED)
+    return own.filter(inbox_state__cleared_at=None).exclude(inbox_state__tray__in=CLOSED)
 
 
 def latest_by_key(source: Source, keys: Collection[str]) -> dict[str, Item]:

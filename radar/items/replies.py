@@ -43,8 +43,8 @@ _UNANSWERED = {
 
 
 def when_it_surfaces(item: Item) -> str:
-    if item.marks.tray != Tray.WAITING:
-        return _SAID[Tray(item.marks.tray)]
+    if item.inbox_state.tray != Tray.WAITING:
+        return _SAID[Tray(item.inbox_state.tray)]
     after = item.decision.deliver_after
     if after is None:
         return "No break in the person's day is known. It surfaces at the first one, or at their next digest."
@@ -106,7 +106,7 @@ class DecisionSerializer(RevisionSerializer):
 
     def to_representation(self, item: Item) -> dict[str, Any]:
         # Built by hand, since a batch answers with 500 of these. A test holds it to the fields above.
-        decision, marks, feedback = item.decision, item.marks, feedback_on(item)
+        decision, inbox_state, feedback = item.decision, item.inbox_state, feedback_on(item)
         own = item.source_id == self.context["source"].pk
         return {
             "id": item.public_id,
@@ -127,15 +127,15 @@ class DecisionSerializer(RevisionSerializer):
             "reasons": decision.reasons,
             "page_url": f"{settings.BASE_URL}/items/{item.public_id}/",
             "message": when_it_surfaces(item),
-            "due": decision.pending and marks.due_at is not None,
-            "presented": marks.presented_at is not None,
+            "due": decision.pending and inbox_state.due_at is not None,
+            "presented": inbox_state.presented_at is not None,
             "noticed": feedback.noticed,
             "used": feedback.used,
             "helpful": feedback.helpful,
-            "done": marks.done_at is not None,
-            "cleared": marks.cleared_at is not None,
-            "reply": marks.reply if own and marks.reply else None,
-            "reply_is_late": own and marks.reply_is_late,
+            "done": inbox_state.done_at is not None,
+            "cleared": inbox_state.cleared_at is not None,
+            "reply": inbox_state.reply if own and inbox_state.reply else None,
+            "reply_is_late": own and inbox_state.reply_is_late,
         }
 
 
@@ -215,8 +215,8 @@ class OutcomeSerializer(serializers.Serializer):
         return {
             "id": item.public_id,
             "state": "waiting" if state is State.OPEN else "withdrawn" if state.called_off else state.value,
-            "reply": item.marks.reply or None,
-            "chosen": bool(item.marks.reply) and item.marks.reply_chosen,
+            "reply": item.inbox_state.reply or None,
+            "chosen": bool(item.inbox_state.reply) and item.inbox_state.reply_chosen,
             "away": outcome.away,
             "message": _how_it_stands(outcome),
         }
@@ -224,7 +224,11 @@ class OutcomeSerializer(serializers.Serializer):
 
 def _how_it_stands(outcome: Outcome) -> str:
     if outcome.state is State.ANSWERED:
-        return "They answered, after the deadline." if outcome.item.marks.reply_is_late else "They answered."
+        return (
+            "They answered, after the deadline."
+            if outcome.item.inbox_state.reply_is_late
+            else "They answered."
+        )
     if outcome.state is not State.OPEN:
         return (
             f"{_UNANSWERED.get(outcome.state, 'It was withdrawn.')} There is no answer, which is no consent."

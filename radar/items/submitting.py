@@ -28,7 +28,7 @@ from radar.items.judging import (
     give_reasons,
 )
 from radar.items.queries import item_for, latest_by_key, open_in_thread, with_ids
-from radar.models import Bridge, Decision, Feedback, Item, Marks, Tray
+from radar.models import Bridge, Decision, Feedback, InboxState, Item, Tray
 from radar.rules.questions import State
 from radar.rules.submissions import Submission
 from radar.rules.timing import Mode
@@ -83,7 +83,7 @@ def submit_items(
     Item.objects.bulk_create(new)
     for item in new:
         # These two rows were made before the item had an id.
-        item.decision.item = item.marks.item = item
+        item.decision.item = item.inbox_state.item = item
     Bridge.objects.bulk_create(bridges)
     revise(new, trigger=Trigger.SUBMITTED, by=source, now=now)
     # An item that takes the place of an open one adds nothing, so it is taken even at the limit.
@@ -95,31 +95,35 @@ def submit_items(
 
 
 def _is_retry(submission: Submission, earlier: Item, now: datetime) -> bool:
-    marks = earlier.marks
-    if marks.cleared_at or marks.reply_read_at or earlier.request_digest != submission.digest(earlier.salt):
+    inbox_state = earlier.inbox_state
+    if (
+        inbox_state.cleared_at
+        or inbox_state.reply_read_at
+        or earlier.request_digest != submission.digest(earlier.salt)
+    ):
         return False
     # Asking again is a new question once the first has been closed or its deadline has passed.
-    ended = marks.question.state_at(now) in (State.DISMISSED, State.EXPIRED, State.STALE)
-    if earlier.awaits_reply and (ended or marks.reply_is_late):
+    ended = inbox_state.question.state_at(now) in (State.DISMISSED, State.EXPIRED, State.STALE)
+    if earlier.awaits_reply and (ended or inbox_state.reply_is_late):
         return False
     return earlier.decision.pending or now - earlier.received_at < RETRY_WINDOW
 
 
 def _take_place_of(earlier: Item, item: Item, now: datetime) -> None:
     """A subject that is updated often must not vanish from the inbox, or slip from digest to digest."""
-    before = earlier.marks
+    before = earlier.inbox_state
     before.replaced_at = now
     if item.decision.mode != Mode.DIGEST:
         return
     due = earlier.decision.pending and before.due_at is not None
     if due and before.asking_since:
         if not before.nudged_at:
-            item.marks.fall_due(now)
+            item.inbox_state.fall_due(now)
     elif due or before.tray in (Tray.DUE, Tray.SHOWN):
-        item.marks.due_at = now
+        item.inbox_state.due_at = now
         # The person has seen this subject, so a plain update changes its card without a nudge.
         if item.is_question or item.acts_by:
-            item.marks.request_attention(now)
+            item.inbox_state.request_attention(now)
 
 
 def _item(source: Source, submission: Submission, now: datetime) -> Item:
@@ -155,7 +159,7 @@ def _item(source: Source, submission: Submission, now: datetime) -> Item:
 
 def _decide(judge: Judge, item: Item, bridges: Sequence[Bridge], submission: Submission) -> None:
     decision = Decision(item=item)
-    marks = Marks(item=item, person=item.person)
+    inbox_state = InboxState(item=item, person=item.person)
     # Left unsaved. It spares the reply a query for feedback that a new item can't have.
     Feedback(item=item)
     _apply_defaults(judge, item, submission)
@@ -164,8 +168,8 @@ def _decide(judge: Judge, item: Item, bridges: Sequence[Bridge], submission: Sub
     if judge.qualify(item, bridges):
         judge.resolve(item, submission.checks)
         judge.time(item)
-        if marks.waits:
-            marks.held_by = judge.situation.costly_because
+        if inbox_state.waits:
+            inbox_state.held_by = judge.situation.costly_because
 
 
 def _apply_defaults(judge: Judge, item: Item, submission: Submission) -> None:
@@ -217,9 +221,9 @@ def withdraw_thread(*, source: Source, thread: str, now: datetime) -> list[Item]
 
 def clear_items(items: Sequence[Item], *, by: Source, now: datetime) -> None:
     """The caller holds the lock, and has caught up."""
-    uncleared = quarantine_damaged(item for item in items if not item.marks.cleared_at)
+    uncleared = quarantine_damaged(item for item in items if not item.inbox_state.cleared_at)
     for item in uncleared:
-        item.marks.cleared_at = now
+        item.inbox_state.cleared_at = now
     call_off(uncleared, trigger=Trigger.WITHDRAWN, by=by, now=now)
 
 
@@ -255,7 +259,7 @@ def open_limit() -> int | None:
 
 
 def count_open(items: Sequence[Item]) -> int:
-    return sum(item.marks.tray in OPEN for item in items)
+    return sum(item.inbox_state.tray in OPEN for item in items)
 
 
 def check_limit(source: Source, last_id: int) -> None:
@@ -267,7 +271,7 @@ def check_limit(source: Source, last_id: int) -> None:
     limit = open_limit()
     if limit is None or last_id + source.open_items_offset <= limit:
         return
-    count = source.person.marks.filter(tray__in=OPEN, item__source=source).count()
+    count = source.person.inbox_states.filter(tray__in=OPEN, item__source=source).count()
     if count > limit:
         raise TooManyOpen(limit)
     row, source.open_items_offset = Source.objects.filter(pk=source.pk), count - last_id

@@ -19,7 +19,7 @@ from radar.items.decisions import (
     quarantine_damaged_texts,
     reading_text,
     revise,
-    save_marks,
+    save_inbox_states,
 )
 from radar.items.judging import Judge, explain_lateness
 from radar.items.queries import items_without_text
@@ -43,7 +43,10 @@ def start_sweep(
     freed_at: datetime | None = None,
     digest_at: datetime | None = None,
 ) -> None:
-    """It replaces an unfinished one of its kind. List a tray before those to which its items may move."""
+    """Start a sweep, in place of any unfinished one of the same kind.
+
+    Trays are swept in order, so list a tray before any to which its items may move.
+    """
     if judge.schedule.backlog_at:
         judge.person.sweeps.filter(kind=kind, source=source).delete()
     sweep = Sweep(
@@ -62,11 +65,11 @@ def start_sweep(
 
 
 def continue_sweeps(judge: Judge, first: Q | None = None) -> bool:
-    """Take a step of one sweep, and carry them all to the `first` items. Return whether any is unfinished."""
+    """Apply every sweep to the `first` items, and advance one by a step. Return whether any is unfinished."""
     sweeps = list(judge.person.sweeps.order_by("stepped_at"))
     if first:
         for sweep in sweeps:
-            named = borne_on(sweep, judge.now).filter(first, marks__tray__in=sweep.trays)
+            named = affected_by(sweep, judge.now).filter(first, inbox_state__tray__in=sweep.trays)
             _apply(judge, sweep, list(named[: 2 * STEP]))
     if sweeps:
         _step(judge, sweeps[0])
@@ -82,11 +85,11 @@ def note_backlog(judge: Judge, *, remains: bool) -> None:
 def _step(judge: Judge, sweep: Sweep) -> None:
     reached: list[Item] = []
     while sweep.trays and len(reached) < STEP:
-        reached += next_for(sweep, judge.now)[: STEP - len(reached)]
+        reached += still_to_reach(sweep, judge.now)[: STEP - len(reached)]
         if len(reached) < STEP:
             sweep.trays, sweep.last_deadline = sweep.trays[1:], None
         else:
-            sweep.last_deadline, sweep.last_item = reached[-1].marks.deadline, reached[-1].pk
+            sweep.last_deadline, sweep.last_item = reached[-1].inbox_state.deadline, reached[-1].pk
     _apply(judge, sweep, reached)
     if sweep.trays:
         sweep.stepped_at = judge.now
@@ -101,7 +104,9 @@ def _apply(judge: Judge, sweep: Sweep, items: list[Item]) -> None:
     if sweep.kind == Kind.REVOCATION:
         call_off(items, trigger=trigger, by=by, now=judge.now)
     elif sweep.kind == Kind.BOUNDARY:
-        freed = [item for item in items if judge.boundary_until(item.scope) != item.marks.boundary_until]
+        freed = [
+            item for item in items if judge.boundary_until(item.scope) != item.inbox_state.boundary_until
+        ]
         end_boundaries(judge, quarantine_damaged(freed), by)
     elif sweep.kind == Kind.POLICY:
         intact = quarantine_damaged(items)
@@ -113,35 +118,37 @@ def _apply(judge: Judge, sweep: Sweep, items: list[Item]) -> None:
 
 
 def end_boundaries(judge: Judge, held: list[Item], by: Actor) -> None:
-    # A watch may ask for certain words.
+    # Judging again needs the text, since a watch may require or exclude words.
     for item in reading_text(held):
         judge.judge_again(item)
     revise(held, trigger=Trigger.BOUNDARY_ENDED, by=by, now=judge.now)
 
 
 def bring_with_digest(judge: Judge, item: Item) -> None:
-    item.marks.fall_due(judge.now)
-    item.marks.came_despite = judge.situation.costly_because
+    item.inbox_state.fall_due(judge.now)
+    item.inbox_state.came_despite = judge.situation.costly_because
 
 
 def _time_again(judge: Judge, sweep: Sweep, items: list[Item]) -> list[Item]:
-    """Put them through the table, and return those that need a revision. No other's text is read."""
+    """Run the timing table again, and return the items that need a revision. Only their text is read."""
     revised, marked = [], []
     for item in quarantine_damaged_rows(items):
-        marks, before = item.marks, _answer(item)
-        arrived_in_stretch = sweep.freed_at is not None and bool(marks.held_by) and marks.released_at is None
+        inbox_state, before = item.inbox_state, _answer(item)
+        arrived_in_stretch = (
+            sweep.freed_at is not None and bool(inbox_state.held_by) and inbox_state.released_at is None
+        )
         judge.time(item)
         if arrived_in_stretch:
-            marks.released_at = sweep.freed_at
+            inbox_state.released_at = sweep.freed_at
         # If no break is known, the item would wait for ever, so it goes with the digest.
         digest_came = sweep.digest_at is not None and item.received_at <= sweep.digest_at
         if digest_came and item.decision.mode == Mode.QUEUE and judge.situation.next_break is None:
             bring_with_digest(judge, item)
         if arrived_in_stretch or _answer(item) != before:
             revised.append(item)
-        elif marks.due_at:
+        elif inbox_state.due_at:
             marked.append(item)
-    save_marks(quarantine_damaged_texts(marked))
+    save_inbox_states(quarantine_damaged_texts(marked))
     explain_lateness(revised)
     return quarantine_damaged_texts(revised)
 
@@ -152,35 +159,39 @@ def _answer(item: Item) -> tuple[str, datetime | None]:
     return decision.mode, decision.deliver_after if decision.mode == Mode.DIGEST else None
 
 
-def borne_on(sweep: Sweep, now: datetime) -> QuerySet[Item]:
-    """The items that this change bears on, in whichever tray."""
-    found = items_without_text().filter(marks__person=sweep.person_id)
+def affected_by(sweep: Sweep, now: datetime) -> QuerySet[Item]:
+    """The items that this change affects, in any tray."""
+    found = items_without_text().filter(inbox_state__person=sweep.person_id)
     if sweep.kind == Kind.REVOCATION:
         return found.filter(source=sweep.source_id)
     found = found.filter(source__revoked_at=None)
     if sweep.kind == Kind.BOUNDARY:
         return found.filter(decision__muted_by=Muted.BOUNDARY)
-    # One whose time has come is woken instead. Timing it again could put it off to the next digest.
-    found = found.exclude(marks__wake_at__lte=now)
+    # Leave items that are already due to `_wake_items`. Timing one again could move it to the next digest.
+    found = found.exclude(inbox_state__wake_at__lte=now)
     if sweep.source:
         muted = [""] if sweep.source.policy == Source.Policy.LIST_ONLY else ["", Muted.LIST_ONLY]
         pending = found.filter(decision__status=Decision.Status.PENDING)
         return pending.filter(source=sweep.source, decision__muted_by__in=muted)
-    held = Q(marks__released_at=None) & ~Q(marks__held_by="") & ~Q(decision__muted_by=Muted.REOPENED)
-    return found.filter(Q(marks__tray=Tray.WAITING) | held)
+    held = (
+        Q(inbox_state__released_at=None) & ~Q(inbox_state__held_by="") & ~Q(decision__muted_by=Muted.REOPENED)
+    )
+    return found.filter(Q(inbox_state__tray=Tray.WAITING) | held)
 
 
-def next_for(sweep: Sweep, now: datetime) -> QuerySet[Item]:
-    """What is left of the tray that it has got to, nearest deadline first."""
-    found = borne_on(sweep, now).filter(marks__tray=sweep.trays[0], marks__deadline__isnull=False)
+def still_to_reach(sweep: Sweep, now: datetime) -> QuerySet[Item]:
+    """The items of the sweep's current tray that it hasn't reached, nearest deadline first."""
+    found = affected_by(sweep, now).filter(
+        inbox_state__tray=sweep.trays[0], inbox_state__deadline__isnull=False
+    )
     if last := sweep.last_deadline:
-        after = Q(marks__deadline__gt=last) | Q(marks__pk__gt=sweep.last_item)
-        found = found.filter(after, marks__deadline__gte=last)
-    return found.order_by("marks__deadline", "marks__pk")
+        after = Q(inbox_state__deadline__gt=last) | Q(inbox_state__pk__gt=sweep.last_item)
+        found = found.filter(after, inbox_state__deadline__gte=last)
+    return found.order_by("inbox_state__deadline", "inbox_state__pk")
 
 
 def being_taken_back(person: Person | int) -> Q:
-    """Unseen items that are due only until a sweep reaches them: their source was revoked or muted."""
+    """Unseen items of a source that was just revoked or muted, which a sweep is about to take away."""
     silenced = Q(kind=Kind.REVOCATION) | Q(source__policy=Source.Policy.LIST_ONLY)
     sources = Sweep.objects.filter(silenced, person=person).values("source")
-    return Q(source__in=sources, marks__tray=Tray.DUE, marks__presented_at=None)
+    return Q(source__in=sources, inbox_state__tray=Tray.DUE, inbox_state__presented_at=None)

@@ -34,9 +34,9 @@ def ended_waits(waits: Collection[Wait], now: datetime) -> list[Wait]:
         Q(acts_by=None) | Q(acts_by__gt=now),
         Q(valid_until=None) | Q(valid_until__gt=now),
         pk__in={wait.item_id for wait in waits},
-        marks__cleared_at=None,
+        inbox_state__cleared_at=None,
         source__revoked_at=None,
-    ).exclude(marks__tray__in=CLOSED)
+    ).exclude(inbox_state__tray__in=CLOSED)
     rows = still_open.values_list("pk", "source__token_hash", "person__schedule__away")
     away = {(pk, token_hash): is_away for pk, token_hash, is_away in rows}
 
@@ -66,8 +66,8 @@ def look_for_answer(
     judge = catch_up(source.person, now, first=with_ids(public_id))
     item = own_item(source, public_id)
     record_replies_read(source=source, items=[item], now=now)
-    state, away = item.marks.question.state_at(now), judge.schedule.away
-    held = state is State.OPEN and item.marks.tray == Tray.WAITING and judge.situation.costly_because
+    state, away = item.inbox_state.question.state_at(now), judge.schedule.away
+    held = state is State.OPEN and item.inbox_state.tray == Tray.WAITING and judge.situation.costly_because
     waits = state is State.OPEN and timeout > 0 and (away or not while_away)
     return Outcome(
         item=item,

@@ -1,8 +1,8 @@
 from radar.models.clock import Heartbeat, Sweep
 from radar.models.context import ContextFact, Schedule
 from radar.models.decisions import Decision
+from radar.models.inbox_state import InboxState, Tray
 from radar.models.items import Item
-from radar.models.marks import Marks, Tray
 from radar.models.nudges import Channel, Nudge, VapidKey
 from radar.models.receipts import Feedback, HumanReceipt
 from radar.models.retention import Pruning, Retention
@@ -21,8 +21,8 @@ __all__ = [
     "Feedback",
     "Heartbeat",
     "HumanReceipt",
+    "InboxState",
     "Item",
-    "Marks",
     "Nudge",
     "Pruning",
     "Retention",

@@ -23,7 +23,7 @@ def new_public_id() -> str:
 
 
 class Item(ErasableText):
-    """What a source sent, as it sent it. Its decision and its marks are rows beside it."""
+    """What a source sent, as it sent it. Its decision and its inbox state are rows beside it."""
 
     class EvidenceStanding(models.TextChoices):
         PEER_REVIEWED = "peer_reviewed", "peer reviewed"

@@ -16,7 +16,6 @@ from personal.rules.text import distinct_name, one_line
 from radar.models import Channel, Nudge, VapidKey
 from radar.nudges import notify, push
 from radar.nudges.rules import SPACING, Message, Priority
-from radar.nudges.sending import nudge_link
 
 # Fewer than the threads that send, so that one person's hanging channels can't hold up everyone's.
 MAX_CHANNELS = 5
@@ -181,3 +180,7 @@ def _drop_subscription(channel: Channel, fault: str, now: datetime) -> None:
     Channel.objects.filter(pk=channel.pk, url=channel.url).update(
         gone=True, url="", push_keys={}, fault=fault, failures=0, not_before=now
     )
+
+
+def nudge_link(path: str = "") -> str:
+    return settings.BASE_URL + (path or reverse("inbox"))

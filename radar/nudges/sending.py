@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, TextField, Value, When
 from django.db.models.functions import Left
@@ -20,10 +19,10 @@ from radar.items.decisions import quarantine_damaged
 from radar.items.judging import Judge
 from radar.items.queries import items
 from radar.items.sweeps import being_taken_back
-from radar.models import Channel, Decision, Item, Marks, Nudge, Schedule, Tray
+from radar.models import Channel, Decision, InboxState, Item, Nudge, Schedule, Tray
 from radar.models.items import IS_QUESTION
 from radar.nudges import notify
-from radar.nudges.channels import push_nudge
+from radar.nudges.channels import nudge_link, push_nudge
 from radar.nudges.rules import (
     CALENDAR_UNKNOWN,
     CLOCK_TOLERANCE,
@@ -54,10 +53,6 @@ BETWEEN_LOOKS = timedelta(seconds=1)
 RECORDED_AT_ONCE = 500
 
 
-def nudge_link(path: str = "") -> str:
-    return settings.BASE_URL + (path or reverse("inbox"))
-
-
 def path_to(named: Sequence[Item], count: int, since: datetime) -> str:
     """Where a nudge leads: to its one item, or to the inbox with what has come since on top."""
     if count == 1:
@@ -76,11 +71,11 @@ def channels_to_look_at(now: datetime) -> QuerySet[Channel]:
 def outbox(channel: Channel) -> QuerySet[Item]:
     """Items that this channel has yet to announce. One that is presented or withdrawn drops out."""
     told = Nudge.items.through.objects.filter(
-        item=OuterRef("pk"), nudge__channel=channel, nudge__sent_at__gte=OuterRef("marks__asking_since")
+        item=OuterRef("pk"), nudge__channel=channel, nudge__sent_at__gte=OuterRef("inbox_state__asking_since")
     )
-    asking = items().filter(marks__person=channel.person_id, marks__asking_since__isnull=False)
+    asking = items().filter(inbox_state__person=channel.person_id, inbox_state__asking_since__isnull=False)
     # Asking again clears `nudged_at`, which holds even if the last nudge was dated by a clock that was fast.
-    return asking.filter(Q(marks__nudged_at=None) | ~Exists(told), marks__cleared_at=None)
+    return asking.filter(Q(inbox_state__nudged_at=None) | ~Exists(told), inbox_state__cleared_at=None)
 
 
 def asking_of(channel: Channel, situation: Situation, last_digest_at: datetime | None) -> Iterator[Asking]:
@@ -93,26 +88,26 @@ def asking_of(channel: Channel, situation: Situation, last_digest_at: datetime |
         # The rules would drop the rest anyway. Filtering here saves reading a long backlog each time.
         excepted = Q(delay_exceeds_interruption=True)
         if situation.costly_because == CALENDAR_UNKNOWN and last_digest_at:
-            excepted |= Q(marks__asking_since__lte=last_digest_at)
+            excepted |= Q(inbox_state__asking_since__lte=last_digest_at)
         waiting = waiting.filter(excepted)
     sources = channel.person.sources.in_bulk()
     rows = waiting.annotate(
         opening=_opening(),
         question=IS_QUESTION,
         urgent=Q(delay_exceeds_interruption=True, decision__status=Decision.Status.PENDING),
-        in_digest=Q(decision__mode=Mode.DIGEST, marks__presented_at=None),
+        in_digest=Q(decision__mode=Mode.DIGEST, inbox_state__presented_at=None),
         terminal_at=Case(When(also_in_terminal=True, then="received_at")),
     ).values(
-        *("pk", "source_id", "key", "title", "acts_by", "marks__asking_since", "marks__tray"),
+        *("pk", "source_id", "key", "title", "acts_by", "inbox_state__asking_since", "inbox_state__tray"),
         *("opening", "question", "urgent", "in_digest", "terminal_at"),
     )
     # A source that was added since has set `stirred`, so its items are in the next look.
     for row in rows.filter(source__in=sources).iterator():
-        source, missed = sources[row["source_id"]], row["marks__tray"] == Tray.MISSED
+        source, missed = sources[row["source_id"]], row["inbox_state__tray"] == Tray.MISSED
         yield Asking(
             id=row["pk"],
             label="",
-            since=row["marks__asking_since"],
+            since=row["inbox_state__asking_since"],
             missed=missed,
             late=not missed and row["acts_by"] is not None and row["acts_by"] <= now,
             deadline=row["acts_by"],
@@ -248,7 +243,7 @@ def record_nudge(*, claim: LeasedNudge, now: datetime, fault: str = "") -> None:
                 nudge.save()
             part = ids[start : start + RECORDED_AT_ONCE]
             nudge.items.add(*part)
-            Marks.objects.filter(pk__in=part, nudged_at=None).update(nudged_at=claim.at)
+            InboxState.objects.filter(pk__in=part, nudged_at=None).update(nudged_at=claim.at)
             if start + RECORDED_AT_ONCE >= len(ids):
                 row = Channel.objects.filter(pk=channel.pk)
                 row.update(not_before=now + QUICK_SPACING, failures=0, fault=fault)

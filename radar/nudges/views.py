@@ -15,8 +15,7 @@ from personal.core.forms import showing_refusals
 from personal.core.pages import PersonRequest, back, cleaned, posted
 from personal.rules.user_agents import device_name
 from radar.nudges import channels
-from radar.nudges.channels import add_device, channels_of
-from radar.nudges.sending import nudge_link
+from radar.nudges.channels import add_device, channels_of, nudge_link
 from radar.outbound.addresses import MAX_URL, is_this_machine
 
 # In the session of a device on which notifications were turned on.

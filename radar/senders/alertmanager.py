@@ -28,7 +28,7 @@ from radar.items.catching_up import catch_up
 from radar.items.queries import items_without_text, latest_by_key
 from radar.items.submitting import Submitted, clear_items, submit_items, withdraw_item
 from radar.models import Item
-from radar.models.marks import AT_HAND
+from radar.models.inbox_state import AT_HAND
 from radar.rules.submissions import MAX_BATCH, Submission
 from radar.senders.priorities import DEFAULT_PRIORITY, cut, storable, submission_of
 
@@ -107,7 +107,7 @@ def clear_resolved(*, source: Source, alerts: Sequence[Alert], now: datetime) ->
 def clear_notice(*, source: Source, key: str, now: datetime) -> None:
     """Withdraw the item that tells of a group's missing alerts, if there is one."""
     notice = latest_by_key(source, {key}).get(key)
-    if notice and not notice.marks.cleared_at:
+    if notice and not notice.inbox_state.cleared_at:
         withdraw_item(source=source, public_id=notice.public_id, now=now)
 
 
@@ -121,7 +121,10 @@ def open_firings(source: Source, started_before: Mapping[str, datetime]) -> list
     """The open items of each fingerprint that started before its time, or at no stated time."""
     # Starting from the trays keeps the cost apart from how many alerts there have ever been.
     still_open = Item.objects.filter(
-        marks__person=source.person, marks__tray__in=AT_HAND, marks__cleared_at=None, marks__replaced_at=None
+        inbox_state__person=source.person,
+        inbox_state__tray__in=AT_HAND,
+        inbox_state__cleared_at=None,
+        inbox_state__replaced_at=None,
     )
     likely = still_open.alias(head=Left("key", StrIndex(Concat("key", Value("@")), Value("@")) - 1)).filter(
         head__in={fingerprint.partition("@")[0] for fingerprint in started_before}

@@ -78,43 +78,43 @@ def outcome_if_confirmed(bridge: Bridge) -> str:
 
 @register.filter
 def state_of(item: Item, situation: Situation) -> State:
-    return item.marks.question.state_at(situation.now)
+    return item.inbox_state.question.state_at(situation.now)
 
 
 @register.filter
 def whereabouts(item: Item, situation: Situation) -> str:
     """Where an item stands, in a few words. A queued one is given the break as it now stands."""
-    decision, marks = item.decision, item.marks
+    decision, inbox_state = item.decision, item.inbox_state
     if not decision.checksum_holds(decision):
         return "its record is damaged"
     if item.erased_at:
         return "erased"
-    match marks.tray:
+    match inbox_state.tray:
         case Tray.WAITING:
             return when_it_comes(item, situation)
         case Tray.SHOWN:
             return "in your inbox"
         case Tray.LATER:
-            return f"back at {when(marks.later_until)}"
+            return f"back at {when(inbox_state.later_until)}"
         case Tray.AVAILABLE:
             return decision.get_muted_by_display()
         case Tray.DONE if decision.status == Decision.Status.EXPIRED and not decision.muted_by:
             return "missed, then done"
-        case Tray.DONE if marks.reply:
+        case Tray.DONE if inbox_state.reply:
             return "answered"
         case Tray.WITHDRAWN if decision.status != Decision.Status.WITHDRAWN:
             return _CALLED_OFF.get(state_of(item, situation), "no longer needed")
         case Tray.WITHDRAWN:
             return happened(decision.trigger).lower()
-    return Tray(marks.tray).label.lower()
+    return Tray(inbox_state.tray).label.lower()
 
 
 @register.filter
 def deadline_at_risk(item: Item, situation: Situation) -> datetime | None:
     """A waiting item's deadline, if it will have passed by the time that the item comes."""
-    if item.marks.tray != Tray.WAITING or not (deadline := item.marks.expires_at):
+    if item.inbox_state.tray != Tray.WAITING or not (deadline := item.inbox_state.expires_at):
         return None
-    comes = item.marks.digest_at or situation.next_break or situation.digest
+    comes = item.inbox_state.digest_at or situation.next_break or situation.digest
     return deadline if deadline <= comes else None
 
 

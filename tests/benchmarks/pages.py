@@ -44,7 +44,7 @@ def one_closed_day(person, now):
         Sender(person, "builds", "system").post("items/batch", items=sent)
         context.end_declaration(by=person, key=Key.FOCUS_MODE, now=now)
     day = items_of(person).filter(source__name="builds")
-    shown = [Shown(item, "SOURCE") for item in day.filter(marks__tray="due")]
+    shown = [Shown(item, "SOURCE") for item in day.filter(inbox_state__tray="due")]
     record_presentation(person=person, shown=shown, page=HumanReceipt.Page.INBOX, now=now)
     mark_done(by=person, public_ids=[each.item.public_id for each in shown], now=now)
     return day.earliest("pk").pk
@@ -53,7 +53,7 @@ def one_closed_day(person, now):
 def copy_to_earlier_days(first, revisions):
     from django.db import connection, transaction
 
-    from radar.models import Decision, Item, Marks
+    from radar.models import Decision, InboxState, Item
 
     history = Decision.history.model
     days = revisions // history.objects.filter(item_id__gte=first).count() + 1
@@ -65,7 +65,12 @@ def copy_to_earlier_days(first, revisions):
         **{name: f"datetime({name}, -day || ' days')" for name in ("received_at", "revised_at")},
     }
     with transaction.atomic(), connection.cursor() as cursor:
-        for model, key in ((Item, "id"), (Decision, "item_id"), (Marks, "item_id"), (history, "item_id")):
+        for model, key in (
+            (Item, "id"),
+            (Decision, "item_id"),
+            (InboxState, "item_id"),
+            (history, "item_id"),
+        ):
             table, columns = model._meta.db_table, [field.column for field in model._meta.concrete_fields]
             names = ", ".join(f'"{name}"' for name in columns)
             values = ", ".join(earlier.get(name, f'"{name}"') for name in columns)

@@ -22,7 +22,7 @@ from django.utils import timezone  # noqa: E402
 from personal.beliefs.declarations import keep_proposals  # noqa: E402
 from personal.beliefs.evidence import record_own_observation  # noqa: E402
 from personal.beliefs.plans import make_plan  # noqa: E402
-from personal.beliefs.similar import people_to_encode, store_embeddings
+from personal.beliefs.similar import people_to_encode, store_embeddings  # noqa: E402
 from personal.core.revisions import write_revisions  # noqa: E402
 from personal.importing.imports import import_file  # noqa: E402
 from personal.models.beliefs import Belief, citation_digest  # noqa: E402

@@ -8,7 +8,8 @@ import string
 from time import process_time
 
 from personal.rules.resolutions import Resolution
-from radar.rules.resolution import Rendering, Role, Unit, split_by_units, validate
+from radar.rules.resolution import Rendering, validate
+from radar.rules.units import Role, Unit, split_by_units
 from tests.renderings import resolve
 
 SIZES = (25_000, 50_000, 100_000)

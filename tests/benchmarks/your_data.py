@@ -34,7 +34,7 @@ from datetime import timedelta
 from radar.queries.retention import retentions_due
 from radar.services.pruning import prune, set_retention
 person, later = Person.objects.get(), timezone.now() + timedelta(days=31)
-Marks.objects.filter(pk__lte={count}).update(tray="done", done_at=timezone.now())
+InboxState.objects.filter(pk__lte={count}).update(tray="done", done_at=timezone.now())
 set_retention(by=person, item_days=30, plan_days=30, now=timezone.now())
 while retentions_due(later).exists():
     prune(person=person, now=later)

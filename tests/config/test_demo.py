@@ -124,7 +124,7 @@ def test_it_is_mid_afternoon_whatever_the_hour(time):
 
 
 def trays(person):
-    return Counter(person.marks.values_list("tray", flat=True))
+    return Counter(person.inbox_states.values_list("tray", flat=True))
 
 
 SETTLED = {"done": 9, "shown": 1, "missed": 1, "available": 2, "withheld": 1}

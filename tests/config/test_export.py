@@ -46,7 +46,7 @@ FIELDS_LEFT_OUT = {
     "radar.Channel": "url session_id push_keys stirred look_at not_before",
     "radar.Feed": f"{POLLING} in_backlog",
     "radar.Item": "request_digest search_text",
-    "radar.Marks": "wake_at deadline",
+    "radar.InboxState": "wake_at deadline",
     "radar.Retention": "prune_at",
     "radar.Schedule": "evaluated_at costly_because last_digest_at next_digest_at wake_at backlog_at",
 }

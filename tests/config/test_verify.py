@@ -8,7 +8,7 @@ from django.db import connection
 
 from personal.core import triggers
 from personal.models import Belief
-from radar.models import Decision, Marks
+from radar.models import Decision, InboxState
 from tests.clients import Pages
 from tests.factories import PersonFactory
 
@@ -76,7 +76,7 @@ def test_a_damaged_decision_is_never_pushed_but_stays_in_reach(agent, monitor, p
     time.go("15:30")
 
     assert "Backups" in pages.text("/inbox/")
-    assert (Marks.objects.get().tray, Marks.objects.get().asking_since) == ("available", None)
+    assert (InboxState.objects.get().tray, InboxState.objects.get().asking_since) == ("available", None)
     assert "changed outside Tactful" in pages.text(f"/items/{item['id']}/")
     assert agent.read(item)["presented"]
     pages.act(f"/items/{item['id']}/done/")

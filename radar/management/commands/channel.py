@@ -4,8 +4,7 @@ from django.core.management import CommandParser
 from django.utils import timezone
 
 from personal.management.base import TactfulCommand
-from radar.nudges.channels import add_channel
-from radar.nudges.sending import nudge_link
+from radar.nudges.channels import add_channel, nudge_link
 from radar.outbound.addresses import is_this_machine, mask
 
 

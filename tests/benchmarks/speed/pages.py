@@ -11,7 +11,7 @@ from personal.beliefs.proposals import Proposal, propose
 from radar.inbox.acts import mark_done
 from radar.inbox.presenting import Shown, record_presentation
 from radar.items.submitting import submit_items
-from radar.models import Decision, HumanReceipt, Item, Marks
+from radar.models import Decision, HumanReceipt, InboxState, Item
 from radar.rules.submissions import Submission
 from tests.benchmarks.speed.harness import MESSAGE, Http, installed, medians, person_with_source, row
 from tests.factories import PASSWORD
@@ -34,7 +34,7 @@ def _history(source, revisions):
     mark_done(by=source.person, public_ids=[item.public_id for item in items], now=then)
 
     copies = revisions // (2 * BLOCK) - 1
-    for model in (Item, Decision, Marks, HumanReceipt, Decision.history.model):
+    for model in (Item, Decision, InboxState, HumanReceipt, Decision.history.model):
         key = "id" if model is Item else "item_id"
         changed = {key: f"{key} + n * {BLOCK}", "public_id": "substr(public_id, 1, 14) || n"}
         own_key = model._meta.auto_field

@@ -15,7 +15,7 @@ from personal.models import ModelReceipt, Plan
 from radar.clock import JOBS, PRUNING
 from radar.data import retention
 from radar.items.catching_up import advance
-from radar.models import Bridge, Item, Marks, Nudge
+from radar.models import Bridge, InboxState, Item, Nudge
 from tests.clients import Api, Pages
 from tests.factories import PersonFactory
 from tests.populated import all_rows, declare, populate, tables_holding
@@ -139,7 +139,7 @@ def test_it_goes_in_steps_and_each_looks_again(person, pages, agent, monkeypatch
         assert run_the_clock() == 2
 
     assert left == [4, 3, 1]
-    assert Marks.objects.get().item.public_id == items[2]["id"]
+    assert InboxState.objects.get().item.public_id == items[2]["id"]
     assert person.prunings.get().count == 5
 
 

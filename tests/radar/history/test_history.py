@@ -200,6 +200,6 @@ def test_the_lengths_of_holds_are_each_items_own(person, pages, agent, time):
     agent.submit(acts_within="50m")
 
     (hold,) = week_of(person, time.at("15:00").date()).holds
-    lengths = sorted(filter(None, (marks.held_for for marks in person.marks.all())))
+    lengths = sorted(filter(None, (inbox_state.held_for for inbox_state in person.inbox_states.all())))
     assert (hold.count, len(hold.lengths), list(hold.lengths)) == (5, 4, lengths)
     assert (hold.median, hold.longest) == (lengths[1], lengths[3])

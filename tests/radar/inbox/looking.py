@@ -1,6 +1,6 @@
 """What the tests of the inbox, History and the week share."""
 
-from radar.models import HumanReceipt, Marks
+from radar.models import HumanReceipt, InboxState
 
 HTMX = {"HX-Request": "true"}
 
@@ -11,7 +11,7 @@ def send_many(source, count, **fields):
 
 
 def tray_of(item):
-    return Marks.objects.get(item__public_id=item["id"]).tray
+    return InboxState.objects.get(item__public_id=item["id"]).tray
 
 
 def presented():

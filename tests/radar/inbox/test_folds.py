@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 
 from radar.items import sweeps
-from radar.models import Marks
+from radar.models import InboxState
 from tests.clients import queries_for
 from tests.radar.inbox.looking import HTMX, presented, send_many, tray_of
 from tests.radar.inbox.test_inbox_order import YES_OR_NO, cards, next_url
@@ -68,7 +68,7 @@ def test_done_takes_only_what_the_line_stood_for_and_can_be_undone(
 
     line = pages.post(DONE, form, headers=HTMX).text
     assert "Done with 4 items." in line
-    assert (Marks.objects.filter(tray="done").count(), presented()) == (4, {live["id"]})
+    assert (InboxState.objects.filter(tray="done").count(), presented()) == (4, {live["id"]})
     assert tray_of(live) != "done"
 
     pages.post("/inbox/undo/", {"items": re.search(r'name="items" value="([^"]+)"', line)[1]})

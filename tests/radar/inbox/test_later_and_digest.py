@@ -1,6 +1,6 @@
 import pytest
 
-from radar.models import Marks
+from radar.models import InboxState
 from tests.clients import Api
 from tests.radar.inbox.looking import presented, send_many, tray_of
 
@@ -56,7 +56,7 @@ def test_it_comes_back_as_new_and_on_time(pages, shown, time):
 def test_a_chosen_time_is_on_the_persons_clock(pages, shown, time):
     pages.act("/settings/", timezone="Asia/Tokyo", digest_times="9", free_without_calendar="on")
     put_off(pages, shown, "2026-10-16T09:00")
-    assert Marks.objects.get().later_until == time.at("00:00", day=16)
+    assert InboxState.objects.get().later_until == time.at("00:00", day=16)
 
 
 def test_the_next_break_is_the_end_of_this_meeting(pages, shown, monitor, time):

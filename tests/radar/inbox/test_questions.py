@@ -7,7 +7,7 @@ from django.apps import apps
 from django.utils import timezone
 
 from personal.accounts.sources import revoke_source
-from radar.models import Marks
+from radar.models import InboxState
 from tests.radar.inbox.looking import HTMX, tray_of
 
 ASKED = {"title": "Deploy?", "key": "deploy", "choices": ["Yes", "No"], "valid_until": "2026-10-15T15:00Z"}
@@ -20,8 +20,8 @@ def question(pages, agent):
     return item
 
 
-def marks_of(item):
-    return Marks.objects.get(item__public_id=item["id"])
+def state_of(item):
+    return InboxState.objects.get(item__public_id=item["id"])
 
 
 def answer(pages, item, reply="Yes"):
@@ -51,7 +51,7 @@ def test_a_question_that_was_called_off_says_so_and_takes_no_answer(pages, quest
     words = call_off(question)
     refusal = pages.post(f"/items/{question['id']}/reply/", {"reply": "Yes"}, headers=HTMX).text
     assert ("answer wasn&#x27;t sent" in refusal, words in refusal) == (True, True)
-    assert marks_of(question).reply == ""
+    assert state_of(question).reply == ""
     assert words in pages.text(f"/items/{question['id']}/")
     for path in ("/inbox/", f"/items/{question['id']}/"):
         assert 'name="reply"' not in pages.text(path)
@@ -93,10 +93,10 @@ def test_the_upgrade_marks_what_was_already_replaced(pages, agent, monitor, ques
         agent.submit(),
         agent.submit(),
     ]
-    Marks.objects.update(replaced_at=None)
+    InboxState.objects.update(replaced_at=None)
     import_module("radar.migrations.0003_fill_in_for_0_2_0").mark_replaced(apps, None)
     assert "replaced it" in answer(pages, question)
-    assert [marks_of(item).replaced_at for item in others] == [None] * 4
+    assert [state_of(item).replaced_at for item in others] == [None] * 4
 
 
 def test_the_confirmation_names_the_question_and_the_answer(pages, agent, question):

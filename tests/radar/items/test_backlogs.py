@@ -10,7 +10,7 @@ from radar.clock import Clock
 from radar.items import sweeps
 from radar.items.catching_up import advance
 from radar.items.situation import situation_at
-from radar.models import Channel, Decision, Item, Marks, Sweep
+from radar.models import Channel, Decision, InboxState, Item, Sweep
 from radar.nudges.sending import asking_of
 from tests.clients import Api
 
@@ -34,7 +34,7 @@ def flood(source, **fields):
 
 
 def trays():
-    return list(Marks.objects.order_by("pk").values_list("tray", flat=True))
+    return list(InboxState.objects.order_by("pk").values_list("tray", flat=True))
 
 
 def revisions():

@@ -5,7 +5,7 @@ import pytest
 from personal.accounts.sources import change_source, revoke_source
 from radar.clock import Clock
 from radar.items.submitting import submit_item
-from radar.models import Decision, Marks
+from radar.models import Decision, InboxState
 from radar.rules.submissions import Submission
 from tests.clients import Api
 from tests.factories import PersonFactory
@@ -20,7 +20,7 @@ def meeting(monitor, time):
 
 
 def tray(item):
-    return Marks.objects.get(item__public_id=item["id"]).tray
+    return InboxState.objects.get(item__public_id=item["id"]).tray
 
 
 def test_the_clock_releases_an_item_when_the_meeting_ends(agent, meeting, time):

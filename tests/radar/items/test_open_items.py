@@ -65,7 +65,7 @@ def test_its_buttons(agent, pages, act, status):
     pages.act(f"/sources/{agent.source.pk}/flood/", act=act)
     assert TOLD not in pages.text("/inbox/")
     assert agent.post("items/", {"text": "And more."}).status_code == status
-    assert not pages.person.marks.filter(tray="waiting").exists()
+    assert not pages.person.inbox_states.filter(tray="waiting").exists()
 
 
 def test_it_can_be_off(agent, settings):

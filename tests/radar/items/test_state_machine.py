@@ -110,7 +110,9 @@ class Day(RuleBasedStateMachine):
             # Whatever the person left switched on, a day of digests gets everything out of waiting.
             for _ in range(3):
                 self.wait(900, clock_runs=True)
-            trays = set(Item.objects.filter(non_interruptive=False).values_list("marks__tray", flat=True))
+            trays = set(
+                Item.objects.filter(non_interruptive=False).values_list("inbox_state__tray", flat=True)
+            )
             assert trays <= {"due", "shown", "missed", "withdrawn", "withheld"}
             assert list(damage()) == []
         finally:

@@ -54,7 +54,7 @@ def test_a_nudge_is_signed_and_encrypted_and_leads_to_its_item(service, phone, a
     assert "Chrome on Android" in page
     assert SECRET not in page
     assert Nudge.objects.get().service == "Web Push"
-    assert person.items.get().marks.presented_at is None
+    assert person.items.get().inbox_state.presented_at is None
 
 
 def test_an_interruption_is_urgent(service, monitor, time):

@@ -2,7 +2,8 @@ import pytest
 
 from personal.rules.refusal import Refusal
 from personal.rules.resolutions import Resolution
-from radar.rules.resolution import Rendering, Role, Unit, split_by_units, validate
+from radar.rules.resolution import Rendering, validate
+from radar.rules.units import Role, Unit, split_by_units
 from tests.renderings import resolve
 
 GLANCE, BRIEF, SUMMARY, DETAIL, SOURCE = Resolution

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from personal.rules.resolutions import Resolution
-from radar.rules.resolution import Rendering, Role, Unit
+from radar.rules.resolution import Rendering
+from radar.rules.units import Role, Unit
 from radar.rules.wording import Wording
 from tests.needs import shared_data
 from tests.renderings import resolve

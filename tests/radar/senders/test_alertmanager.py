@@ -33,7 +33,7 @@ def send(sender, *alerts, **fields):
 
 
 def states():
-    return [(item.decision.status, bool(item.marks.cleared_at)) for item in Item.objects.order_by("pk")]
+    return [(item.decision.status, bool(item.inbox_state.cleared_at)) for item in Item.objects.order_by("pk")]
 
 
 def test_an_alert_becomes_an_item(monitor):
@@ -99,7 +99,7 @@ def test_one_first_heard_of_as_resolved_is_kept_but_never_asks(monitor):
     send(monitor, alert(severity="critical", status="resolved"))
     send(monitor, alert(severity="critical"))
     assert states() == [("WITHDRAWN", True)]
-    assert Item.objects.get().marks.asking_since is None
+    assert Item.objects.get().inbox_state.asking_since is None
 
 
 def test_one_with_no_start_can_still_fire_again(monitor):
@@ -224,7 +224,7 @@ def at(start, end=None, **fields):
 def test_which_firings_stay_open(monitor, sent, still_open):
     for each in sent:
         send(monitor, each)
-    keys = Item.objects.filter(marks__cleared_at=None).values_list("key", flat=True)
+    keys = Item.objects.filter(inbox_state__cleared_at=None).values_list("key", flat=True)
     assert [key.rpartition("T")[2][:5] for key in keys] == still_open
     assert Item.objects.filter(decision__status="PENDING").count() == len(still_open)
 
@@ -239,7 +239,7 @@ def test_grafanas_resolution_with_a_new_start_clears_and_stops_asking(monitor):
     for name in ("grafana-1-firing.json", "grafana-2-resolved.json"):
         send(monitor, *json.loads(shared_data(f"faults/{name}").read_text())["alerts"])
     assert set(states()) == {("WITHDRAWN", True)}
-    assert not Item.objects.exclude(marks__asking_since=None).exists()
+    assert not Item.objects.exclude(inbox_state__asking_since=None).exists()
 
 
 @pytest.mark.parametrize("last", [{"truncatedAlerts": 0}, {"truncatedAlerts": 12, "status": "resolved"}])

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from radar.data.integrity import damage
-from radar.models import Bridge, Decision, HumanReceipt, Marks, Watch
+from radar.models import Bridge, Decision, HumanReceipt, InboxState, Watch
 from tests.clients import Api, error
 from tests.needs import shared_data
 
@@ -182,8 +182,8 @@ def test_an_unresolved_item_is_never_pushed(monitor, person, tracking, time):
             "items/", {**RESULT, **flags, "text": "x", "acts_within": within, "key": key, "bridge": sender[1]}
         )
         assert set(Decision.history.values_list("mode", flat=True)) == {"AVAILABLE"}
-        assert set(Marks.objects.values_list("tray", flat=True)) <= {"available", "lapsed", "withdrawn"}
-        assert not Marks.objects.exclude(asking_since=None).exists()
+        assert set(InboxState.objects.values_list("tray", flat=True)) <= {"available", "lapsed", "withdrawn"}
+        assert not InboxState.objects.exclude(asking_since=None).exists()
 
     never_pushed()
 

@@ -31,15 +31,15 @@ AT_HAND = (*IN_THE_INBOX, Tray.WAITING, Tray.AVAILABLE, Tray.LATER)
 NO_DEADLINE = datetime(9000, 1, 1, tzinfo=UTC)
 
 
-class Marks(models.Model):
+class InboxState(models.Model):
     """An item's state in the inbox, which changes without a revision: done, put off, answered, due."""
 
     MAX_REPLY = 10_000
 
-    item = models.OneToOneField(Item, models.CASCADE, primary_key=True)
-    person = models.ForeignKey(Person, models.CASCADE, related_name="marks", db_index=False)
+    item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="inbox_state")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="inbox_states", db_index=False)
 
-    # These follow from the item, the decision and the marks below. They are stored for the indexes.
+    # These follow from the item, the decision and the fields below. They are stored for the indexes.
     tray = models.CharField(max_length=9, choices=Tray)
     wake_at = models.DateTimeField(null=True, blank=True)
     # Its place in a sweep. Empty once it is no longer at hand.
@@ -73,7 +73,7 @@ class Marks(models.Model):
     reply_read_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
-        verbose_name_plural = "marks"
+        db_table = "radar_marks"
         indexes = [
             models.Index(fields=["person", "tray", "item"], name="marks_by_tray"),
             models.Index(
@@ -95,7 +95,7 @@ class Marks(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Marks of {self.item}"
+        return f"Inbox state of {self.item}"
 
     def request_attention(self, now: datetime) -> None:
         self.asking_since, self.surfaced_at, self.nudged_at = now, now, None
