@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-import re
+from email.message import Message
 from http import HTTPStatus
 from typing import Any
 
@@ -18,7 +18,6 @@ SMALL_BODY = 64 * 1024
 MAX_PAUSE = 20
 MAX_UPLOAD_TIME = 300
 
-_CHARSET = re.compile(r';\s*charset="?([-\w]{1,40})', re.IGNORECASE)
 _ALSO_SAY = {
     HTTPStatus.REQUEST_TIMEOUT: [(b"connection", b"close")],
     HTTPStatus.SERVICE_UNAVAILABLE: [(b"retry-after", b"5")],
@@ -55,7 +54,7 @@ def with_whole_body(app: Any) -> Any:
                 if length > SMALL_BODY and held > MAX_HELD:
                     detail = "Too many large requests are arriving at once. Try again shortly."
                     raise Refused(HTTPStatus.SERVICE_UNAVAILABLE, "UNAVAILABLE", detail)
-            await app(_with_length(scope, length), _replay(body, receive), send)
+            await _until_final(app, _with_length(scope, length), body, receive, send)
         except Refused as refused:
             await _refuse(refused, headers, send)
         finally:
@@ -86,14 +85,24 @@ def _with_length(scope: Any, length: int) -> Any:
     return {**scope, "headers": [*kept, (b"content-length", b"%d" % length)]}
 
 
-def _replay(body: bytearray, receive: Any) -> Any:
-    unread = [{"type": "http.request", "body": bytes(body)}]
+async def _until_final(app: Any, scope: Any, body: bytearray, receive: Any, send: Any) -> None:
+    """A view that adds seconds to the scope's `retry_after` has its reply dropped, and is run again then."""
+    request = {"type": "http.request", "body": bytes(body)}
     body.clear()
+    unread: list[Any] = []
+    retry_after = [0.0]
 
     async def replay() -> Any:
         return unread.pop() if unread else await receive()
 
-    return replay
+    async def send_if_final(message: Any) -> None:
+        if not retry_after:
+            await send(message)
+
+    while retry_after:
+        await asyncio.sleep(retry_after.pop())
+        unread[:] = [request]
+        await app({**scope, "retry_after": retry_after}, replay, send_if_final)
 
 
 def in_utf8(wsgi: Any) -> Any:
@@ -103,13 +112,11 @@ def in_utf8(wsgi: Any) -> Any:
     """
 
     def application(environ: dict[str, Any], start_response: Any) -> Any:
-        media_type, *parameters = environ.get("CONTENT_TYPE", "").split(";")
-        boundary = [each for each in parameters if each.strip().lower().startswith("boundary=")]
-        charset = _CHARSET.search(environ.get("CONTENT_TYPE", ""))
-        told = {
-            "CONTENT_TYPE": ";".join([media_type, *boundary]),
-            "DECLARED_CHARSET": charset[1] if charset else "",
-        }
+        headers = Message()
+        headers["Content-Type"] = environ.get("CONTENT_TYPE", "")
+        charset = headers.get_content_charset("")
+        headers.del_param("charset")
+        told = {"CONTENT_TYPE": headers["Content-Type"], "DECLARED_CHARSET": charset}
         return wsgi(environ | told, start_response)
 
     return application

@@ -224,7 +224,7 @@ class Precedents:
             return same_scope or any(covers(rule.scope, scope) for rule in rules)
         if earlier.in_force(self._now):
             return same_scope or covers(earlier.applied_scope, scope)
-        # The earlier one is approved but not valid. New evidence could make it valid, so ask the person again.
+        # The earlier one is approved but not valid. New evidence could change that, so ask again.
         return earlier.applied_scope in (new.applied_scope, scope) and not uncited(evidence, [earlier])
 
     def _is_live(self, belief: Belief) -> bool:

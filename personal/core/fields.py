@@ -12,6 +12,7 @@ from rest_framework import serializers
 
 from personal.rules.refusal import Refusal
 from personal.rules.scopes import clean_scope
+from personal.rules.text import UNSTORABLE
 from personal.rules.times import read_duration, read_end, read_time, write_time
 
 
@@ -87,7 +88,7 @@ class Text(serializers.CharField):
             )
         if self.required and not text.strip():
             raise Refusal("INVALID_FIELD", "This can't be blank.")
-        if "\0" in text or text.encode(errors="ignore").decode() != text:
+        if UNSTORABLE.search(text):
             raise Refusal("INVALID_FIELD", "Text can't hold NUL, or half of a surrogate pair.")
         return text
 

@@ -1,11 +1,10 @@
 """What reading a file of memories gives. Every part of the file ends up in one of these."""
 
-import re
 import reprlib
 from dataclasses import dataclass
 from typing import Any
 
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+from personal.rules.text import UNSTORABLE, storable
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +48,7 @@ def memory(where: str, value: Any, subject: str = "") -> Memory | Unreadable:
         return unreadable(where, "", "It is empty.")
     # A soft hyphen only tells a word processor where it may break a word.
     text = " ".join((subject + value).replace("\xad", "").split())
-    if found := _UNSTORABLE.search(text):
+    if found := UNSTORABLE.search(text):
         reason = f"It holds U+{ord(found[0]):04X}, which isn't text. Remove it, or save the file as UTF-8."
         return unreadable(where, text, reason)
     return Memory(where, text)
@@ -66,4 +65,4 @@ def skipped(where: str, value: Any, reason: str) -> Skipped:
 def _excerpt(value: Any) -> str:
     """Enough of the value to find it by, in characters that a page or a terminal can show."""
     text = value if isinstance(value, str) else reprlib.repr(value)
-    return _UNSTORABLE.sub("\ufffd", text[:200])
+    return storable(text[:200])

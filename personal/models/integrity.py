@@ -81,7 +81,7 @@ class ErasableText(models.Model):
 
 
 class Revised(Checksummed):
-    """A row that changes only by gaining a revision. `services.revisions.write_revisions` writes them all."""
+    """A row that changes only by gaining a revision. `core.revisions.write_revisions` writes them all."""
 
     CHAIN = ("revision", "trigger", "actor", "revised_at", "previous_checksum")
 

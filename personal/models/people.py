@@ -63,7 +63,7 @@ class SignInCode(models.Model):
 class FormSubmission(models.Model):
     """A form that was sent lately and how it ended, so that sending it again changes nothing.
 
-    It holds nothing that was typed. See `personal.views.repeats`.
+    It holds nothing that was typed. See `personal.core.repeats`.
     """
 
     key = models.CharField(max_length=64, primary_key=True)

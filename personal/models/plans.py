@@ -14,7 +14,7 @@ class Plan(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="plans")
     # Empty when the radar asked.
     source = models.ForeignKey(Source, models.RESTRICT, null=True, blank=True, related_name="plans")
-    # Not consecutive: see `queries.numbers.new_plan_number`.
+    # Not consecutive: see `beliefs.plans.new_plan_number`.
     number = models.PositiveBigIntegerField()
     scope = models.CharField(max_length=scopes.MAX_LENGTH)
     # In order of precedence. The two relations below answer "what used this record?".

@@ -1,8 +1,10 @@
-"""Filters that every template has: times, scopes, names and hidden characters in words."""
+"""What every template has: times, scopes, names and hidden characters in words, and `once`."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from django import template
+from django.template.base import FilterExpression, Parser, Token
 from django.utils import timezone
 
 from personal.rules import times
@@ -46,3 +48,28 @@ def where(scope: str) -> str:
 @register.filter
 def plain(name: str) -> str:
     return name.replace("_", " ")
+
+
+@register.tag
+def once(parser: Parser, token: Token) -> "_Once":
+    """`{% once a b %}…{% endonce %}` is rendered once a page for each value of `a` and `b`.
+
+    It is for the parts that every card of a list repeats. Name all that the block's output depends on.
+    """
+    keys = [parser.compile_filter(each) for each in token.split_contents()[1:]]
+    block = parser.parse(["endonce"])
+    parser.delete_first_token()
+    return _Once(keys, block)
+
+
+class _Once(template.Node):
+    def __init__(self, keys: list[FilterExpression], block: template.NodeList) -> None:
+        self.keys, self.nodelist = keys, block
+
+    def render(self, context: template.Context) -> str:
+        # The bottom of the render context is shared by all the templates of a page.
+        page: dict[Any, Any] = context.render_context.dicts[0]
+        key = (self, *(each.resolve(context) for each in self.keys))
+        if key not in page:
+            page[key] = self.nodelist.render(context)
+        return str(page[key])

@@ -7,12 +7,13 @@ from typing import Literal
 from feedparser.encodings import convert_to_utf8
 
 from personal.rules.refusal import Refusal
+from personal.rules.text import TERMINAL_CODES
 from radar.outbound.fetch import MAX_BYTES
 
 MAX_PROLOG = 64 * 1024
 
-DECLARATION = re.compile(rb"\A(?:\xef\xbb\xbf)?<\?[^>]{0,200}>")
-CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff\ufffe\uffff]")
+DECLARATION = re.compile(rb"\A(?:\xef\xbb\xbf)?<\?[^>]{0,200}>?")
+NOT_IN_XML = re.compile(rf"{TERMINAL_CODES.pattern}|[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff\ufffe\uffff]")
 # Not always the first thing in the file: a stylesheet, a comment or a PHP warning may come before it.
 ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<((?:\w{1,20}:)?(rss|feed|rdf|opml|html))[\s/>]", re.I | re.S)
 PLAIN_ENTITY = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+(["'])((?:&#\w+;|(?!\2)[^&<])*+)\2\s*>""")
@@ -54,19 +55,14 @@ def open_document(data: bytes, content_type: str) -> Document:
 
 
 def _decode(data: bytes, content_type: str) -> str:
-    # feedparser searches the whole first line for the declared encoding, in quadratic time or worse,
-    # and a minified feed is all one line.
+    # feedparser's search of the first line takes quadratic time, and a minified feed is all one line.
     data = DECLARATION.sub(rb"\g<0>\n", data.lstrip())
-    first_line = data.partition(b"\n")[0].replace(b"\0", b"")
-    if b"<?" in first_line[:5] and len(first_line) > 1000 and b"?>" not in first_line[:200]:
-        raise not_a_feed("The file's XML declaration never ends.")
     try:
-        recoded = convert_to_utf8({"content-type": content_type or "application/xml"}, data, {})
-        text: str = recoded.decode(errors="replace")
+        recoded: bytes = convert_to_utf8({"content-type": content_type or "application/xml"}, data, {})
     except ValueError:
         raise not_a_feed("The file names a character encoding that can't be read.") from None
     # It always puts an XML declaration first, even before JSON.
-    return CONTROLS.sub("", text.partition("?>")[2]).strip()
+    return NOT_IN_XML.sub("", recoded.decode(errors="replace").partition("?>")[2]).strip()
 
 
 def _expand_entities(prolog: str, body: str) -> str:

@@ -10,12 +10,12 @@ from collections import Counter
 from html.parser import HTMLParser
 from urllib.parse import quote, urljoin, urlsplit
 
+from personal.rules.text import TERMINAL_CODES, UNSTORABLE
 from radar.outbound.addresses import MAX_URL
 
 MAX_DEPTH = 6
 
-# Terminal colours, control characters and lone surrogates.
-UNFIT = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+UNFIT = re.compile(rf"{TERMINAL_CODES.pattern}|{UNSTORABLE.pattern}|[\x01-\x08\x0b\x0c\x0e-\x1f\x7f]")
 INLINE_MARKUP = re.compile(r"[\\`*\[\]]|<(?!\s)|&(?=#?\w+;)|~(?=~|$)|(?<![^\W_])_|_(?![^\W_])")
 # Each match ends where the backslash goes.
 BLOCK_MARKUP = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=>|(?:#+|[-+])(?: |$)|[-=|: ]+$))")

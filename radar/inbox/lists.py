@@ -281,4 +281,4 @@ def _finished_with(which: InboxList, card: Shown) -> Source | None:
     from_digest = item.decision.mode == Mode.DIGEST and (
         which in (DUE_SOON, TO_READ) or (which is NUDGED and not item.is_question)
     )
-    return item.source if (from_digest or which is CALLED_OFF) and item.decision.intact else None
+    return item.source if (from_digest or which is CALLED_OFF) and card.intact else None

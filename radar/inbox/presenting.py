@@ -6,7 +6,7 @@ Only a page view writes one: no model's receipt or nudge stands in for it.
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any
 
 from django.db import OperationalError, transaction
@@ -43,6 +43,10 @@ class Shown:
     @property
     def text(self) -> str:
         return self.item.text_at(self.resolution)
+
+    @cached_property
+    def intact(self) -> bool:
+        return self.item.decision.intact
 
     @property
     def shortened(self) -> bool:

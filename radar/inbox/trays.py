@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from personal.models import Person
 from radar.items.queries import in_trays, items
@@ -49,22 +49,28 @@ def withheld_since(person: Person, start: datetime) -> Withheld:
 class Aside:
     """What is listed beside the inbox, by label."""
 
-    trays: list[tuple[Tray, int, QuerySet[Item]]]
+    trays: list[tuple[Tray, int, list[Item]]]
     withheld: Withheld
 
 
 def aside_of(person: Person, counts: dict[str, int], now: datetime) -> Aside:
     listed = [tray for tray in (Tray.WAITING, Tray.LATER, Tray.AVAILABLE) if counts[tray]]
     today = whole_day(now.astimezone(person.zone).date(), person.zone)
+    labelled = _labelled(person, listed)
     return Aside(
-        trays=[(tray, counts[tray], _labels(person, tray)) for tray in listed],
+        trays=[
+            (tray, counts[tray], [each for each in labelled if each.inbox_state.tray == tray])
+            for tray in listed
+        ],
         withheld=withheld_since(person, today.start),
     )
 
 
-def _labels(person: Person, tray: Tray) -> QuerySet[Item]:
-    """The newest, but those whose sender is waiting first. The inner query sorts without reading text."""
+def _labelled(person: Person, trays: list[Tray]) -> list[Item]:
+    """The newest of each tray, but those whose sender is waiting first. The inner queries read no text."""
     order = ("-awaits_reply", "-pk")
-    return (
-        items().filter(pk__in=in_trays(person, tray).order_by(*order).values("pk")[:LABELS]).order_by(*order)
-    )
+    newest = Q(pk__in=[])
+    for tray in trays:
+        in_tray = Item.objects.filter(inbox_state__person=person, inbox_state__tray=tray)
+        newest |= Q(pk__in=in_tray.order_by(*order).values("pk")[:LABELS])
+    return list(items().filter(newest).order_by(*order))

@@ -44,7 +44,7 @@ def inbox(request: PersonRequest, now: datetime) -> Presentation:
     )
     sections = _sections(person, on_page, now, nudged, **(start.cleaned_data if only else {}))
     # A damaged item's card holds no text.
-    shown = [card for section in sections for card in section.cards if card.item.decision.intact]
+    shown = [card for section in sections for card in section.cards if card.intact]
     new = sum(tally.new for tally in tallies.values())
     context = {
         **_today(schedule, situation),

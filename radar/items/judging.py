@@ -204,7 +204,7 @@ class Judge:
 
     @cached_property
     def _watches(self) -> dict[str, Watch]:
-        return {watch.scope: watch for watch in every_watch(self.person.pk) if watch.intact}
+        return {watch.scope: watch for watch in watches_of(self.person.pk) if watch.intact}
 
     @cached_property
     def _steered_scopes(self) -> set[str]:
@@ -241,10 +241,6 @@ def give_reasons(decision: Decision, dimensions: Sequence[str], reasons: Sequenc
 
 def watches_of(person: Person | int) -> QuerySet[Watch]:
     return Watch.objects.filter(person=person, removed_at=None).order_by("scope")
-
-
-def every_watch(person_id: int) -> list[Watch]:
-    return list(watches_of(person_id))
 
 
 def narrowest(watches: dict[str, Watch], scope: str) -> Watch | None:

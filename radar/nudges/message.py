@@ -7,9 +7,11 @@ that mean something somewhere are broken, by an invisible character or a look-al
 import re
 from collections.abc import Callable, Sequence
 
+from personal.rules.text import UNSTORABLE
+
 BREAK = "\N{ZERO WIDTH SPACE}"
 ANGLE = "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}"
-CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 LOOK_ALIKES = (
     # Tags, and <!channel>, <@U1> or <https://…|text>. Not "p99 < 5 ms".
@@ -42,7 +44,7 @@ BLOCK = re.compile(r"(-?#+|[-+]|\d+[.)])( |$)|>|[-=|: ]+$")
 
 def neutralize(text: str) -> str:
     """The text on one line, reading the same, with no mention, markup, emoji code or link."""
-    text = " ".join(CONTROLS.sub(" ", text).split())
+    text = " ".join(CONTROLS.sub(" ", UNSTORABLE.sub(" ", text)).split())
     for pattern, look_alike in LOOK_ALIKES:
         text = pattern.sub(look_alike, text)
     text = ACTIVE.sub(rf"\g<0>{BREAK}", text)

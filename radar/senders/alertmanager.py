@@ -22,7 +22,7 @@ from personal.core.locks import lock_and_authorize
 from personal.models import Permission, Source
 from personal.rules.checksums import digest
 from personal.rules.refusal import Refusal, TooLarge, TooMany, TooManyOpen
-from personal.rules.text import one_line
+from personal.rules.text import cut, one_line, storable
 from personal.rules.times import read_time, write_time
 from radar.items.catching_up import catch_up
 from radar.items.queries import items_without_text, latest_by_key
@@ -30,7 +30,7 @@ from radar.items.submitting import Submitted, clear_items, submit_items, withdra
 from radar.models import Item
 from radar.models.inbox_state import AT_HAND
 from radar.rules.submissions import MAX_BATCH, Submission
-from radar.senders.priorities import DEFAULT_PRIORITY, cut, storable, submission_of
+from radar.senders.priorities import DEFAULT_PRIORITY, submission_of
 
 PRIORITIES = {"critical": 5, "warning": 4}
 # More real alerts than fit in the largest request body.

@@ -1,6 +1,5 @@
 """What ntfy's messages and Alertmanager's alerts share: five priorities, and parts that don't fit an item."""
 
-import re
 from dataclasses import replace
 from datetime import UTC
 from typing import Any
@@ -32,12 +31,3 @@ def submission_of(*, priority: int, url: str, **fields: Any) -> Submission:
 
 def is_link(url: str) -> bool:
     return len(url) <= Item.MAX_URL and bool(WEB_LINK.fullmatch(url))
-
-
-def storable(text: str) -> str:
-    """No database takes half of a surrogate pair, and PostgreSQL takes no NUL."""
-    return re.sub("[\0\ud800-\udfff]", "\ufffd", text)
-
-
-def cut(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"

@@ -22,6 +22,7 @@ from personal.templatetags.words import when
 from radar.calendars.sync import faulty_calendars
 from radar.feeds.sync import feeds_of
 from radar.history.search import HELD_FOR
+from radar.inbox.later import Moment
 from radar.inbox.presenting import Shown
 from radar.inbox.why_now import when_it_comes
 from radar.items import bridges
@@ -116,6 +117,12 @@ def deadline_at_risk(item: Item, situation: Situation) -> datetime | None:
         return None
     comes = item.inbox_state.digest_at or situation.next_break or situation.digest
     return deadline if deadline <= comes else None
+
+
+@register.filter
+def after(moments: Iterable[Moment], deadline: datetime | None) -> tuple[Moment, ...]:
+    """The moments that come too late for a deadline that is still ahead."""
+    return tuple(each for each in moments if deadline and timezone.now() < deadline < each.at)
 
 
 @register.filter

@@ -1,7 +1,6 @@
 """Stands in for a command: whatever happens to the report, the caller gets its output and its status."""
 
 import os
-import re
 import selectors
 import shlex
 import signal
@@ -18,6 +17,7 @@ from config.client.api import MAX_TITLE, Api
 from config.client.connections import find_connection
 from config.client.faults import Fault, raise_on_signals, warn
 from config.client.project import project_scope
+from personal.rules.text import TERMINAL_CODES, cut
 
 LAST_LINES = 20
 LAST_BYTES = 8000
@@ -116,20 +116,16 @@ def _report(options: Namespace, command: list[str], status: int, output: bytes, 
     api = Api(find_connection(), timeout=10)
     api.post(
         "items/",
-        title=_cut(f"{result}: {options.title or typed}", MAX_TITLE),
-        text=f"$ {_cut(typed, LONGEST_COMMAND)}\n{result} after {taken}.\n\n{_last_lines(output)}".rstrip(),
+        title=cut(f"{result}: {options.title or typed}", MAX_TITLE),
+        text=f"$ {cut(typed, LONGEST_COMMAND)}\n{result} after {taken}.\n\n{_last_lines(output)}".rstrip(),
         format="plain",
         scope=options.scope or project_scope(api, Path()),
         skip_digest=True,
     )
 
 
-def _cut(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"
-
-
 def _last_lines(output: bytes) -> str:
     """As a terminal would leave them: without colour codes, and with a progress bar's last state only."""
-    text = re.sub(r"\x1b\[[0-?]*[ -/]*[@-~]|\x00", "", output.decode(errors="replace"))
+    text = TERMINAL_CODES.sub("", output.decode(errors="replace")).replace("\0", "")
     lines = text.rstrip().split("\n")[-LAST_LINES:]
     return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)

@@ -6,6 +6,7 @@ from typing import Any
 
 from config.client.api import MAX_CHOICE, MAX_CHOICES, MAX_TEXT, MAX_TITLE, Json
 from config.client.hooks.events import Event
+from personal.rules.text import storable
 
 # Characters that Python calls printable, but that draw nothing: fillers, joiners and variation selectors.
 _BLANK = re.compile(
@@ -84,8 +85,7 @@ def question(event: Event, asked: Json) -> Json:
 
 
 def last_message(event: Event) -> Json:
-    # The server takes neither NUL nor half of a surrogate pair.
-    text = re.sub("[\0\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", event.message).strip()
+    text = storable(event.message).strip()
     if len(text) > MAX_TEXT:
         note = "\n\n(The rest is in the terminal.)"
         text = text[: MAX_TEXT - len(note)] + note

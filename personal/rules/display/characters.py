@@ -6,12 +6,11 @@ from enum import StrEnum
 from itertools import islice
 
 from personal.rules.guard.hidden_text import INVISIBLE, NEEDED
+from personal.rules.text import TERMINAL_CODES
 
 # Past this many in one text, joiners in emoji and in words are spelled out too, since that is quicker.
 MAX_EXAMINED = 1000
 
-# Colours and cursor movements (ECMA-48), a reset of the character set, and the ends of a terminal's link.
-_ANSI = re.compile(r"\x1b(?:\[[0-?]*+[@-~]|\(B|\]8;[^;\s\x1b]*+;(?:\w++://[!-~]*+)?(?:\x07|\x1b\\))")
 _HIDDEN = re.compile(rf"{INVISIBLE.pattern[:-1]}\r\u2028\u2029]")
 
 
@@ -49,7 +48,7 @@ def prepared(text: str, style: Style) -> str:
     text = text.replace("\r\n", "\n")
     if style.question:
         return text.replace("\r", revealed("\r"))
-    return _ANSI.sub("", text).replace("\r", "\n")
+    return TERMINAL_CODES.sub("", text).replace("\r", "\n")
 
 
 def revealed(text: str) -> str:

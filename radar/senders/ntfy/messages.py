@@ -1,7 +1,6 @@
 """An ntfy request as an item. A part that can't be kept is cut or left out, and the item says so."""
 
 import base64
-import codecs
 import email.policy
 import json
 import re
@@ -10,13 +9,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import parse_qsl
 
+import webencodings
+
 from personal.core.api import parse_json
 from personal.rules.refusal import Refusal
 from personal.rules.scopes import levels
-from personal.rules.text import one_line
+from personal.rules.text import cut, one_line, storable
 from radar.models import Item
 from radar.rules.submissions import Submission
-from radar.senders.priorities import DEFAULT_PRIORITY, cut, is_link, storable, submission_of
+from radar.senders.priorities import DEFAULT_PRIORITY, is_link, submission_of
 
 # Each parameter by its name in JSON, with the names that it has as a header or a query key.
 ALIASES = {
@@ -54,8 +55,6 @@ _UNSUPPORTED = {
     "delay": "A delay isn't supported, since Tactful picks the moment. Leave it out, and set a priority.",
     "template": "A template isn't supported. Send the finished text, or alerts to /hooks/alertmanager/.",
 }
-# UTF-8 covers ASCII. The others are Python's own codecs, in which nobody writes a message.
-_READ_AS_UTF8 = {"utf-8", "ascii", "idna", "punycode", "undefined", "unicode-escape", "raw-unicode-escape"}
 # Those that a log has no use for, unlike tabs, line ends, backspace and the escape of a colour.
 _CONTROLS = dict.fromkeys([*range(7), *range(14, 27), *range(28, 32)])
 # Of a text that is too long, this much of the start is kept, and the rest of the room goes to its end.
@@ -160,12 +159,9 @@ def scope_of(topic: str, below: str) -> str:
 
 
 def decoded(body: bytes, charset: str) -> str:
-    """A charset that is unknown counts as none."""
-    try:
-        name = codecs.lookup(charset).name
-        return body.decode("utf-8-sig" if name in _READ_AS_UTF8 else name, "replace")
-    except (LookupError, ValueError):
-        return body.decode("utf-8-sig", "replace")
+    """As a browser would read it, except that senders who declare ASCII mean UTF-8."""
+    declared = None if charset == "us-ascii" else webencodings.lookup(charset)
+    return str(webencodings.decode(body, declared or webencodings.UTF8)[0])
 
 
 def is_file(body: str, media_type: str) -> bool:

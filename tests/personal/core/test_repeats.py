@@ -131,7 +131,7 @@ def test_a_fault_is_not_recorded(person, pages, monkeypatch):
 
     form = rendered(**RULE)
     with monkeypatch.context() as patch:
-        patch.setattr("personal.beliefs.declarations.declare", fail)
+        patch.setattr("personal.beliefs.rule_views.declare", fail)
         assert pages.post("/rules/new/", form).status_code == 503
     assert said(pages.post("/rules/new/", form, follow=True)) == ["Wrote rule-001."]
 
@@ -155,7 +155,7 @@ def test_an_erasure_forgets_the_messages(person, pages):
 
 def test_an_erasure_during_an_act_forgets_its_messages_too(pages, monkeypatch):
     monkeypatch.setattr(
-        "personal.beliefs.declarations.declare", lambda **arguments: forget_messages() or "a walrus"
+        "personal.beliefs.rule_views.declare", lambda **arguments: forget_messages() or "a walrus"
     )
     pages.post("/rules/new/", rendered(**RULE))
     assert tables_holding("walrus") == []

@@ -160,7 +160,7 @@ REFUSED = {
     "path": (__file__, "isn't an RSS"),
     "other XML": ("<urlset></urlset>", "isn't an RSS"),
     "cut short": (RSS[:-30], "cut short"),
-    "endless declaration": ("<?xml " + 'encoding="' * 5000, "never ends"),
+    "endless declaration": ("<?xml " + 'encoding="' * 5000, "isn't an RSS"),
     "other JSON": ('{"items": []}', "isn't a JSON Feed"),
     "bad JSON": (JSON[:-5], "line 1"),
     "deep JSON": ('{"a":' * 100_000, "nested too deeply"),
