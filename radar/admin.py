@@ -70,7 +70,11 @@ class DecisionAdmin(AuditAdmin):
         now = timezone.now()
         for person in Person.objects.filter(pk__in=people_to_catch_up(now)):
             advance_one_step(person=person, now=now)
-        return super().get_queryset(request).prefetch_related("item__source", "item__person", "item__marks")
+        return (
+            super()
+            .get_queryset(request)
+            .prefetch_related("item__source", "item__person", "item__inbox_state")
+        )
 
     @admin.display(description="item")
     def label(self, decision: Decision) -> str:

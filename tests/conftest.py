@@ -1,4 +1,5 @@
 import gc
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -17,14 +18,21 @@ settings.load_profile("seeded")
 DATABASE_FIXTURES = {"db", "transactional_db", "django_db_setup", "fresh", "migrated"}
 # Each starts a browser, or Tactful as another process.
 SLOW_FIXTURES = {"browser", "fresh", "migrated"}
+# Tests of what can differ on PostgreSQL: locks and races, searches, harder queries, odd text, and its files.
+ALSO_ON_POSTGRESQL = re.compile(
+    r"tests/(faults|released|radar/(data|history|items|runs))/"
+    r"|/test_(about_me|admin|alertmanager|backup|export|folds|inbox_order|nudges|repeats|same_words"
+    r"|scrubbing|state_machine|tidying|transfer|verify|waiting)\.py"
+)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Marks tests by what they use, so that none is forgotten."""
     for item in items:
-        if item.get_closest_marker("django_db") or DATABASE_FIXTURES.intersection(item.fixturenames):
-            item.add_marker("database")
+        stores = item.get_closest_marker("django_db") or DATABASE_FIXTURES.intersection(item.fixturenames)
+        if stores and ALSO_ON_POSTGRESQL.search(item.nodeid):
+            item.add_marker("postgresql")
         if SLOW_FIXTURES.intersection(item.fixturenames) and not item.get_closest_marker("main_job"):
             item.add_marker("slow")
 

@@ -16,23 +16,23 @@ import django
 
 FILL = """
 from radar.rules.submissions import Submission
-from radar.services.items import submit_items
+from radar.items.submitting import submit_items
 batch = [Submission(text="word " * 40, non_interruptive=True)] * 500
 for _ in range({batches}):
     submit_items(source=Source.objects.get(), submissions=batch, now=timezone.now())
 """
 ERASE = """
-from radar.services.erasure import erase_item
+from radar.data.erasure import erase_item
 erase_item(by=Person.objects.get(), public_id=Item.objects.first().public_id, now=timezone.now())
 """
 SCRUB = """
-from personal.services.scrubbing import GATHER_FOR, finish_scrubs
+from personal.core.scrubbing import GATHER_FOR, finish_scrubs
 finish_scrubs(now=timezone.now() + GATHER_FOR)
 """
 PRUNE = """
 from datetime import timedelta
-from radar.queries.retention import retentions_due
-from radar.services.pruning import prune, set_retention
+from radar.data.retention import retentions_due
+from radar.data.retention import prune, set_retention
 person, later = Person.objects.get(), timezone.now() + timedelta(days=31)
 InboxState.objects.filter(pk__lte={count}).update(tray="done", done_at=timezone.now())
 set_retention(by=person, item_days=30, plan_days=30, now=timezone.now())
@@ -41,7 +41,7 @@ while retentions_due(later).exists():
 assert Pruning.objects.get().count == {count}
 """
 DELETE = """
-from personal.services.departure import delete_account
+from personal.accounts.departure import delete_account
 delete_account(person=Person.objects.get(), now=timezone.now())
 """
 

@@ -14,8 +14,6 @@ from tests.clients import Pages, queries_for
 from tests.factories import PersonFactory
 from tests.populated import declare, populate
 
-pytestmark = pytest.mark.slow
-
 MODELS = pytest.mark.parametrize("model", site._registry, ids=lambda model: model.__name__)
 
 

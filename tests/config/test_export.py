@@ -119,7 +119,6 @@ def test_nobody_else_can_download_it(agent, outsider):
     assert json.loads(b"".join(outsider.post(DOWNLOAD).streaming_content))["items"] == []
 
 
-@pytest.mark.slow
 def test_memory_doesnt_grow_with_the_number_of_rows(person, agent):
     def peak_after_adding(batches):
         for _ in range(batches):
@@ -150,7 +149,6 @@ def shared_database(transactional_db, tmp_path, time):
             yield
 
 
-@pytest.mark.slow
 def test_it_is_one_instant_and_no_writer_waits_for_it(shared_database, monkeypatch):
     person = PersonFactory(name="ada")
     pages, agent, lines, ours = Pages(person), Api(person=person), personal._lines, connections["default"]

@@ -13,7 +13,7 @@ from tests.needs import ROOT
 REVOKE = """
 from django.utils import timezone
 from personal.models import Source
-from personal.services.sources import revoke_source
+from personal.accounts.sources import revoke_source
 revoke_source(source=Source.objects.get(), now=timezone.now())
 """
 

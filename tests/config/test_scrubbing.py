@@ -19,8 +19,6 @@ from tests.config.databases import sqlite_file
 from tests.factories import PASSWORD, PersonFactory
 from tests.populated import populate, tables_holding, wordy_item
 
-pytestmark = pytest.mark.slow
-
 WORD = "zanzibar"
 LATER = "Copies may stay"
 

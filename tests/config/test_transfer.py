@@ -29,7 +29,6 @@ def old(tmp_path, django_db_blocker, time):
         return path, records()
 
 
-@pytest.mark.slow
 def test_every_row_arrives_and_new_ones_follow_on(old, db):
     path, rows = old
     call_command("transfer", path)
@@ -41,7 +40,6 @@ def test_every_row_arrives_and_new_ones_follow_on(old, db):
         call_command("transfer", path)
 
 
-@pytest.mark.slow
 def test_a_file_that_doesnt_fit_copies_nothing(old, db, tmp_path):
     path, _ = old
     (tmp_path / "notes.txt").write_text("Not a database, whatever its length. " * 10)

@@ -38,9 +38,13 @@ def test_sigkill_at_random_moments_loses_and_doubles_nothing(tactful, sender):
     stored = every_decision(sender)
     by_key = {each["key"]: each for each in stored}
     assert len(by_key) == len(stored), "doubled"
+    assert {key.partition("-")[2] for key in load.acknowledged} == {"of-1", f"of-{BATCH}"}
+    assert len(load.acknowledged) > KILLS
     assert {key: by_key[key]["id"] for key in load.acknowledged} == load.acknowledged
     assert Counter(key.partition("-")[2] for key in by_key)[f"of-{BATCH}"] % BATCH == 0, "half a batch"
-    assert all(by_key[key]["presented"] and by_key[key]["status"] == "DELIVERED" for key in load.presented)
+    assert {(by_key[key]["presented"], by_key[key]["status"]) for key in load.presented} == {
+        (True, "DELIVERED")
+    }
     # This also finds a revision without its history row, and a delivery without its receipt.
     assert tactful.run("verify").stdout == "Every checksum holds.\n"
 

@@ -17,8 +17,6 @@ from tests.faults.postgres import own_postgres
 from tests.loopback import http_server
 from tests.server import Installation, Sender, wait_for
 
-pytestmark = pytest.mark.slow
-
 PEOPLE = ("ada", "bo", "cy")
 ITEMS = 100
 REVOCATIONS = 25
@@ -63,9 +61,10 @@ def hold_items(sender, count):
     return held
 
 
+@pytest.mark.slow
 def test_a_phones_code_signs_in_once_between_two_servers(cluster):
     issue = (
-        "from personal.services.devices import *; "
+        "from personal.accounts.devices import *; "
         "issue_sign_in_code(by=Person.objects.first(), secret='scanned', now=timezone.now())"
     )
     cluster.servers[0].run("shell", "--no-imports", "--command", issue)
@@ -81,6 +80,7 @@ def test_a_phones_code_signs_in_once_between_two_servers(cluster):
         assert sorted(pool.map(signs_in, cluster.servers * 4)) == [200] * 7 + [302]
 
 
+@pytest.mark.slow
 def test_each_revision_is_written_once_and_each_nudge_is_claimed_once(cluster):
     with http_server() as channel:
         channel.serve()
@@ -153,13 +153,14 @@ def test_no_plan_holds_a_belief_whose_revocation_was_acknowledged(cluster):
     )
 
 
+@pytest.mark.slow
 def test_a_session_that_stalls_with_a_persons_lock_is_reported_and_ended(cluster):
     """The stalled one is a real Tactful process, suspended in the middle of a transaction."""
     healthy, sender = cluster.servers[0], cluster.sender(0, "cy")
     item = hold_items(sender, 1)[0]
     stall = (
         "import os; from django.db import transaction; from personal.models import Person; "
-        "from personal.services.locks import lock; block = transaction.atomic(); block.__enter__(); "
+        "from personal.core.locks import lock; block = transaction.atomic(); block.__enter__(); "
         f"lock(Person.objects.get(username='cy')); print(flush=True); "
         f"os.kill(os.getpid(), {signal.SIGSTOP:d})"
     )
@@ -185,6 +186,7 @@ def test_a_session_that_stalls_with_a_persons_lock_is_reported_and_ended(cluster
             suspended.kill()
 
 
+@pytest.mark.slow
 def test_both_recover_by_themselves_when_postgresql_restarts(cluster):
     def statuses(path):
         return {requests.get(f"{server.url}{path}", timeout=30).status_code for server in cluster.servers}

@@ -4,8 +4,6 @@ from django.db import connection
 from tests.clients import queries_for
 from tests.personal.beliefs.control import do, paste, press, read, write
 
-pytestmark = pytest.mark.slow
-
 
 def test_each_line_says_who_said_it_on_what_evidence_and_what_used_it(pages, agent, monitor):
     write(pages)

@@ -6,8 +6,6 @@ from personal.core.integrity import damage
 from tests.clients import error, proposal
 from tests.personal.beliefs.control import do, lines, press, read, triggers, write
 
-pytestmark = pytest.mark.slow
-
 PAGE = "/beliefs/inf-001/"
 BLOCKED = (400, "BLOCKED", "proposition")
 

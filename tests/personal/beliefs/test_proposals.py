@@ -147,7 +147,6 @@ def test_what_was_turned_down_comes_back_only_with_new_evidence(agent, monitor, 
     assert agent.propose(evidence=[*cited, monitor.observe(evidence="Again.")])["id"] == "inf-002"
 
 
-@pytest.mark.slow
 def test_a_source_may_have_only_so_many_waiting(agent, monitor, pages):
     for number in range(proposals.MAX_WAITING):
         agent.propose(f"Uses tool {number}.", basis="Seen in a chat.")

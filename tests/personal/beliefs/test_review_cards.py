@@ -10,8 +10,6 @@ from personal.core.integrity import damage
 from personal.models import Belief, Observation
 from tests.personal.beliefs.control import do, lines, paste, press, triggers, words
 
-pytestmark = pytest.mark.slow
-
 UNDO = "/review/undo/"
 
 

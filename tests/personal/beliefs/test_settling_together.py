@@ -39,7 +39,6 @@ def test_the_preview_shows_the_exact_lines_and_keeps_the_ticks(pages, agent):
     assert [f"{line}Goes to agent." in words(page) for line in lines(agent, "home")] == [True, True]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("act", ["keep", "reject"])
 @pytest.mark.parametrize(
     ("fields", "said"),

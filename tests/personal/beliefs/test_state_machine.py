@@ -83,6 +83,6 @@ class Twins(RuleBasedStateMachine):
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("runs", [2, pytest.param(20, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("runs", [12])
 def test_blocked_words_reach_no_plan_in_that_scope(runs):
     run_state_machine_as_test(Twins, settings=settings(max_examples=runs, stateful_step_count=12))

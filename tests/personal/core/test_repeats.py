@@ -199,7 +199,6 @@ def routes(patterns, prefix=""):
             yield prefix + str(each.pattern), each.callback
 
 
-@pytest.mark.slow
 def test_no_route_that_a_sign_in_opens_escapes(person):
     """The middleware passes over a view only if that is exempt from the CSRF check."""
     middleware, guarded = repeats.ActOnceMiddleware(None), 0
@@ -215,7 +214,6 @@ def test_no_route_that_a_sign_in_opens_escapes(person):
     assert FormSubmission.objects.count() == guarded > 60
 
 
-@pytest.mark.slow
 def test_each_button_of_a_lived_in_account_acts_once(person, pages):
     populate(person)
     person.channels.all().delete()

@@ -6,11 +6,10 @@ from radar.outbound.fetch import MAX_BYTES
 from tests.radar.calendars.ical_files import calendar
 from tests.radar.files import UNREADABLE, meeting, refused, upload
 
-pytestmark = pytest.mark.slow
-
 PAGE = "/settings/calendars/"
 
 
+@pytest.mark.slow
 def test_a_link_is_read_at_once_and_shown_masked(pages, site):
     site.serve(calendar(meeting(), meeting("0900", "0930", day=16)))
     assert pages.act(PAGE, url=f" {site.url('/s3cret.ics')} ", name="<b>Work") == "Added <b>Work."
@@ -27,6 +26,7 @@ def test_a_link_is_read_at_once_and_shown_masked(pages, site):
     assert "already, as <b>Work" in refused(pages, PAGE, url=site.url("/s3cret.ics"))
 
 
+@pytest.mark.slow
 def test_an_upload_is_named_after_its_file_and_removing_it_frees_the_person(pages, agent):
     assert pages.act(PAGE, file=upload(calendar(meeting()))) == "Added export.ics."
     item = agent.submit(acts_within="2h")
@@ -36,10 +36,12 @@ def test_an_upload_is_named_after_its_file_and_removing_it_frees_the_person(page
     assert not BusyInterval.objects.exists()
 
 
+@pytest.mark.slow
 def test_a_file_that_is_read_in_part_is_added_with_a_warning(pages):
     assert "part of it can't be read" in pages.act(PAGE, file=upload(calendar(UNREADABLE)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
@@ -68,6 +70,7 @@ def test_there_is_a_limit_to_the_number_of_calendars(pages, person):
     assert "Remove one first" in refused(pages, PAGE, file=upload(calendar()))
 
 
+@pytest.mark.slow
 def test_sync_now_says_how_it_went(pages, site, time):
     site.serve(calendar())
     pages.act(PAGE, url=site.url(), name="Work")
@@ -89,6 +92,7 @@ def test_a_bad_address_changes_no_setting(pages, person):
     assert person.schedule.tentative_is_busy
 
 
+@pytest.mark.slow
 def test_another_person_is_turned_away(pages, outsider, person, client):
     pages.act(PAGE, file=upload(calendar(UNREADABLE)), name="Therapy")
     for act in ("sync", "remove"):
@@ -100,6 +104,7 @@ def test_another_person_is_turned_away(pages, outsider, person, client):
     assert client.get(PAGE).url.startswith("/login/")
 
 
+@pytest.mark.slow
 def test_two_calendars_never_share_a_name_and_each_can_be_renamed(pages, outsider):
     added = [pages.act(PAGE, file=upload(calendar(meeting()))) for _ in range(2)]
     assert added == ["Added export.ics.", "Added export.ics (2)."]

@@ -18,8 +18,6 @@ from tests.clients import Pages
 from tests.factories import PASSWORD, PersonFactory
 from tests.populated import all_models, all_rows, declare, populate, tables_holding
 
-pytestmark = pytest.mark.slow
-
 PAGE = "/settings/your-data/"
 
 # A model that has no required foreign key leading to a person must be named here.

@@ -20,8 +20,6 @@ from tests.clients import Api, Pages
 from tests.factories import PersonFactory
 from tests.populated import all_rows, declare, populate, tables_holding
 
-pytestmark = pytest.mark.slow
-
 PAGE = "/settings/your-data/"
 CHOOSE = f"{PAGE}retention/"
 

@@ -21,8 +21,6 @@ from radar.outbound.child_process import FileReader
 from radar.rules.submissions import Submission
 from tests.radar.files import entry, opml, poll, rss, writes
 
-pytestmark = pytest.mark.slow
-
 
 def follow(person, site, *entries, etag=None):
     site.serve(rss(*entries), etag=etag)
@@ -33,6 +31,7 @@ def arrived():
     return list(Item.objects.order_by("pk").values_list("title", "decision__mode"))
 
 
+@pytest.mark.slow
 def test_the_backlog_is_non_interruptive_and_later_entries_are_not(person, site, time):
     feed = follow(person, site, entry("Two"), entry("One"))
     site.serve(rss(entry("Three", "<link>3</link>"), entry("Two"), entry("One")))
@@ -47,6 +46,7 @@ def test_the_backlog_is_non_interruptive_and_later_entries_are_not(person, site,
     assert (item.source.name, item.source.kind, item.source.permissions) == ("News", "system", ["submit"])
 
 
+@pytest.mark.slow
 def test_a_feed_that_starts_empty_has_no_backlog(person, site, time):
     follow(person, site)
     site.serve(rss(entry("One")))
@@ -59,6 +59,7 @@ def dated(name, date):
     return entry(name, f"<pubDate>{date}</pubDate>")
 
 
+@pytest.mark.slow
 def test_what_was_published_while_an_imported_feed_was_down_is_no_backlog(person, site, time):
     site.fail(503)
     import_opml(person=person, content=opml(("News", site.url())), scope="*", evidence_standing="unknown")
@@ -79,6 +80,7 @@ def test_what_was_published_while_an_imported_feed_was_down_is_no_backlog(person
     }
 
 
+@pytest.mark.slow
 def test_an_entry_from_the_archive_arrives_quietly(person, site, time):
     follow(person, site)
     site.serve(rss(dated("Last week", "2026-10-08T09:00:00Z"), dated("Old", "2019-03-01T09:00:00Z")))
@@ -87,6 +89,7 @@ def test_an_entry_from_the_archive_arrives_quietly(person, site, time):
     assert arrived() == [("Old", "AVAILABLE"), ("Last week", "DIGEST")]
 
 
+@pytest.mark.slow
 def test_an_entry_stored_without_a_format_is_shown_as_markdown(
     person, pages, site, django_assert_num_queries
 ):
@@ -98,6 +101,7 @@ def test_an_entry_stored_without_a_format_is_shown_as_markdown(
         assert [(item.format, item.shown_style.format) for item in items()] == [("", "markdown")] * 2
 
 
+@pytest.mark.slow
 def test_entries_arrive_once_whatever_their_ids_do(person, site, time):
     def entries(scheme):
         flipping = f"<guid>{scheme}://example.org/1</guid>"
@@ -111,6 +115,7 @@ def test_entries_arrive_once_whatever_their_ids_do(person, site, time):
     assert sorted(title for title, _ in arrived()) == ["A", "B", "F", "None"]
 
 
+@pytest.mark.slow
 def test_an_unchanged_feed_is_asked_for_conditionally_and_writes_only_its_lease(person, site, time):
     follow(person, site, entry("One"), etag='"1"')
     time.go("15:00")
@@ -120,6 +125,7 @@ def test_an_unchanged_feed_is_asked_for_conditionally_and_writes_only_its_lease(
     assert [sql.split()[1] for sql in writes(captured)] == ['"radar_feed"'] * 2
 
 
+@pytest.mark.slow
 def test_a_long_backlog_arrives_in_batches(person, site, time, monkeypatch):
     monkeypatch.setattr(feed_input, "MAX_BATCH", 2)
     follow(person, site, *(entry(name, "<guid>x</guid>") for name in "ABCDE"), etag='"1"')
@@ -142,6 +148,7 @@ def test_entries_left_for_a_later_batch_stay_new_whatever_they_share(same):
     assert got == entries
 
 
+@pytest.mark.slow
 def test_entries_and_marks_are_saved_together_or_not_at_all(person, site, time, monkeypatch):
     follow(person, site, etag='"1"')
     site.serve(rss(entry("One")), etag='"2"')
@@ -166,6 +173,7 @@ def test_marks_are_bounded_and_those_gone_longest_go_first():
     assert remembered(stored, set()) == stored
 
 
+@pytest.mark.slow
 def test_odd_entries_lose_no_others(person, site):
     items = '{"title": "Ancient", "date_published": "0001-01-02T00:00:00Z"}, {"content_text": "\\u3000"}'
     site.serve(f'{{"version": "jsonfeed.org", "items": [{items}, {{"title": "a\\u0000\\ud800b"}}]}}')
@@ -174,6 +182,7 @@ def test_odd_entries_lose_no_others(person, site):
     assert feed.source.name == "127.0.0.1"
 
 
+@pytest.mark.slow
 def test_a_failing_feed_is_shown_backs_off_and_recovers(person, pages, site, time):
     feed = follow(person, site)
     site.fail(503)
@@ -188,6 +197,7 @@ def test_a_failing_feed_is_shown_backs_off_and_recovers(person, pages, site, tim
     assert arrived() == [("One", "DIGEST")]
 
 
+@pytest.mark.slow
 def test_a_change_made_during_a_poll_is_kept(person, site):
     feed, now = follow(person, site), timezone.now()
     assert polling.claim(polled=feed, now=now)
@@ -196,12 +206,14 @@ def test_a_change_made_during_a_poll_is_kept(person, site):
     assert Feed.objects.get().evidence_standing == "unreviewed"
 
 
+@pytest.mark.slow
 def test_a_feed_whose_source_was_revoked_is_not_polled(person, site, time):
     follow(person, site)
     revoke_source(source=Source.objects.get(), now=time.go("16:00"))
     assert poll() == 0
 
 
+@pytest.mark.slow
 def test_a_feed_past_a_limit_is_refused():
     items = ",".join(['{"title": "x"}'] * (MAX_ENTRIES + 1))
     with pytest.raises(Refusal, match="5,000 entries"):

@@ -10,8 +10,6 @@ from radar.models import Item
 from tests.clients import Api
 from tests.radar.inbox.looking import presented, send_many
 
-pytestmark = pytest.mark.slow
-
 
 def labels(page):
     return re.findall(r'class="label"[^>]*>(.*?)</a>', page)

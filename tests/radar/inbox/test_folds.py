@@ -13,8 +13,6 @@ from tests.radar.inbox.looking import HTMX, presented, send_many, tray_of
 from tests.radar.inbox.test_inbox_order import YES_OR_NO, cards, next_url
 from tests.radar.senders.test_alertmanager import alert, send
 
-pytestmark = pytest.mark.slow
-
 DONE = "/inbox/called-off/done/"
 
 

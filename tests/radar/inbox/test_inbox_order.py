@@ -9,8 +9,6 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.radar.inbox.looking import send_many
 
-pytestmark = pytest.mark.slow
-
 YES_OR_NO = {"choices": ["Yes", "No"]}
 
 

@@ -5,8 +5,6 @@ import pytest
 from tests.clients import Api, queries_for
 from tests.radar.inbox.looking import HTMX, send_many
 
-pytestmark = pytest.mark.slow
-
 PAGES = ["/inbox/", "/inbox/today/", "/inbox/waiting/", "/inbox/withheld/", "/history/", "/week/"]
 
 

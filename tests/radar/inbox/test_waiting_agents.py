@@ -49,7 +49,6 @@ def test_a_runs_items_stand_together_across_lists(pages, agent, monitor):
     assert cards(pages.text("/inbox/", list="soon")) == [note["id"]]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("finished", [0, 7])
 def test_grouping_makes_paging_skip_nothing(pages, agent, finished):
     sent = [ask(agent, f"{60 + number}m", thread=f"run {number % 3}") for number in range(23)]

@@ -14,8 +14,6 @@ from radar.models import Channel, Decision, InboxState, Item, Sweep
 from radar.nudges.sending import asking_of
 from tests.clients import Api
 
-pytestmark = pytest.mark.slow
-
 COUNT = 12
 
 

@@ -64,7 +64,6 @@ def test_input_at_each_limit_is_taken(agent):
     assert len(agent.read(item)["text"]) == 100_000
 
 
-@pytest.mark.slow
 def test_a_batch_is_all_or_nothing_and_an_error_names_the_index(person):
     source, good = Api(person=person, scope="work"), {"text": "Hello"}
     for items, refusal in [

@@ -121,6 +121,6 @@ class Day(RuleBasedStateMachine):
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("days", [3, pytest.param(25, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("days", [12])
 def test_any_day(days):
     run_state_machine_as_test(Day, settings=settings(max_examples=days, stateful_step_count=30))

@@ -206,7 +206,6 @@ CALLS = [
 STEPS = st.tuples(st.booleans(), st.sampled_from(CALLS), st.sampled_from([0, 1, 61, 1500]))
 
 
-@pytest.mark.slow
 @settings(max_examples=15)
 @given(steps=st.lists(STEPS, max_size=6))
 def test_no_calls_and_no_passing_of_time_yield_an_answer(agent, monitor, time, steps):

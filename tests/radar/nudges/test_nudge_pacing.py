@@ -94,7 +94,6 @@ def test_a_loop_slows_the_channel_until_something_is_opened(phone, agent, pages,
     assert phone.gets("14:44:40") == ["1 question from agent", "Next?"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("key", ["", "disk", "f00@2026-10-15T{}Z"])
 def test_one_subject_interrupts_at_growing_intervals_and_silences_no_other(phone, person, monitor, time, key):
     context.declare(by=person, key=Key.DO_NOT_DISTURB, value="on", until=None, now=timezone.now())

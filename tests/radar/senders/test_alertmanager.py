@@ -8,7 +8,7 @@ from personal.rules.display.html import to_html
 from radar.models import Item
 from tests.clients import Api, error
 from tests.factories import PersonFactory
-from tests.needs import shared_data
+from tests.needs import ROOT
 
 HOOK = "/hooks/alertmanager/"
 
@@ -136,7 +136,6 @@ def test_grafanas_values_and_links_are_kept(monitor):
     assert 'Panel: <a href="https://g.example/d/1"' in shown
 
 
-@pytest.mark.slow
 def test_a_group_larger_than_a_batch_arrives_whole(monitor):
     group = [alert(f"{number:016x}") for number in range(501)]
     assert send(monitor, *group)["created"] == Item.objects.count() == 501
@@ -192,7 +191,6 @@ JSON = st.recursive(
 )
 
 
-@pytest.mark.slow
 @given(st.dictionaries(NAMES, JSON, max_size=4))
 def test_any_object_is_taken_as_an_alert(monitor, fields):
     reply = send(monitor, alert() | fields)
@@ -237,7 +235,7 @@ def test_another_source_of_the_same_person_resolves_nothing(monitor, person):
 
 def test_grafanas_resolution_with_a_new_start_clears_and_stops_asking(monitor):
     for name in ("grafana-1-firing.json", "grafana-2-resolved.json"):
-        send(monitor, *json.loads(shared_data(f"faults/{name}").read_text())["alerts"])
+        send(monitor, *json.loads((ROOT / "tests" / "data" / name).read_text())["alerts"])
     assert set(states()) == {("WITHDRAWN", True)}
     assert not Item.objects.exclude(inbox_state__asking_since=None).exists()
 

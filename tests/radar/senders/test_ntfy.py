@@ -221,7 +221,6 @@ JSON = st.recursive(
 )
 
 
-@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.dictionaries(NAMES, VALUES, max_size=2), st.dictionaries(NAMES, VALUES, max_size=2), VALUES)
 def test_no_header_or_query_value_is_a_server_error(monitor, headers, query, title):
@@ -232,7 +231,6 @@ def test_no_header_or_query_value_is_a_server_error(monitor, headers, query, tit
     assert response.status_code in (200, 400, 401)
 
 
-@pytest.mark.slow
 @given(st.dictionaries(st.sampled_from([*ALIASES, "topic"]), JSON, max_size=2))
 def test_no_json_value_is_a_server_error(monitor, fields):
     assert monitor.client.post("/", {"topic": "a", **fields}, "application/json").status_code in (200, 400)

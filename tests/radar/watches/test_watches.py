@@ -158,7 +158,6 @@ def test_a_bridge_needs_a_tracked_claim_and_leave_to_read(agent, monitor, outsid
     assert error(Api(person=outsider.person, trusted=True).post(path, BRIDGE))[0] == 404
 
 
-@pytest.mark.slow
 def test_an_unresolved_item_is_never_pushed(monitor, person, tracking, time):
     model = Api(person=person, permissions=["submit", "interrupt", "read"])
     flawed = st.sampled_from([None, {**BRIDGE, "argument": " "}, {**BRIDGE, "tracked_scope": "P2"}])
