@@ -22,7 +22,7 @@ DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 SECRET_KEY = env.str("TACTFUL_SECRET_KEY", "") or generated_secret(DATA_DIR)
 # Where `tactful fetch-model` puts the sentence encoder.
 MODEL_DIR = DATA_DIR / "model"
-RATE_LIMIT = env.str("TACTFUL_RATE_LIMIT", "600/min")
+RATE_LIMIT = env.str("TACTFUL_RATE_LIMIT", "6000/min")
 MAX_OPEN_ITEMS = env.str("TACTFUL_MAX_OPEN_ITEMS", "") or "25000"
 
 PORT = env.int("TACTFUL_PORT", 8000)

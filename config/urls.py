@@ -16,6 +16,7 @@ api_page = csp_update({"img-src": ["'self'", "data:"]})(
 api: list[URLPattern | URLResolver] = [
     path("", include("personal.beliefs.api")),
     path("", include("radar.items.api")),
+    path("", include("radar.runs.api")),
     path("", include("radar.schedule.api")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", api_page, name="api-docs"),
@@ -38,6 +39,7 @@ urlpatterns = [
     path("", include("radar.inbox.urls")),
     path("", include("radar.meaning.urls")),
     path("", include("radar.nudges.urls")),
+    path("", include("radar.runs.urls")),
     path("", include("radar.schedule.urls")),
     path("", include("radar.senders.urls")),
     path("", include("radar.watches.urls")),

@@ -11,18 +11,21 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from config.client.hosts import CODEX, HOSTS, Host
-from personal.accounts.sources import add_coding_agent, host_secret, token_sources
+from config.client.hosts import HOSTS
+from config.client.hosts.base import Host
+from personal.accounts.sources import connect_coding_agent, host_secret, token_sources
 from personal.core.pages import PersonRequest
 from personal.core.repeats import new_secret, secret_for_page
 from personal.core.tokens import source_with_token
-from personal.models.sources import hash_token, token_from
+from personal.models.sources import token_from
 
 
 @require_POST
 def add_agent(request: PersonRequest, host: str) -> HttpResponse:
     name = _host(host).name
-    source = add_coding_agent(person=request.user, name=name, secret=new_secret(request), now=timezone.now())
+    source = connect_coding_agent(
+        person=request.user, name=name, secret=new_secret(request), now=timezone.now()
+    )
     return redirect("connect-agent", source.pk, name)
 
 
@@ -32,7 +35,7 @@ def connect_agent(request: PersonRequest, pk: int, host: str) -> HttpResponse:
     chosen, secret = _host(host), secret_for_page(request)
     source = get_object_or_404(token_sources(request.user), pk=pk)
     token, host_token = token_from(secret), token_from(host_secret(secret))
-    if source.revoked_at or source.token_hash != hash_token(token):
+    if source_with_token(token) != source:
         messages.info(
             request, "That line can't be shown again. If you didn't use it, connect the agent afresh."
         )
@@ -49,7 +52,6 @@ def connect_agent(request: PersonRequest, pk: int, host: str) -> HttpResponse:
         "line": shlex.join([str(program), *arguments]),
         "line_elsewhere": shlex.join(["tactful", *arguments]),
         "only_here": not settings.GIVEN_BASE_URL,
-        "must_trust_hooks": chosen is CODEX,
     }
     return render(request, "connect_agent.html", context)
 

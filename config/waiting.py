@@ -6,15 +6,16 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Executor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from django.db import InterfaceError, OperationalError, close_old_connections
 from django.utils import timezone
 
 from personal.core.api import Unavailable
-from radar.items.waits import Wait, ended_waits
+from radar.items.waits import Wait, ended_waits, hang_up
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,8 @@ Result = TypeVar("Result")
 
 # An answer that was given on another server is noticed within this many seconds.
 CHECK_EVERY = 0.5
+# How many of Django's ten threads one token may hold, so that a bulk import can't keep a hook waiting.
+THREADS_A_TOKEN = 3
 
 
 class WaitingRoom:
@@ -71,6 +74,12 @@ class WaitingRoom:
 
 def with_waiting(app: Any, room: WaitingRoom) -> Any:
     """A view that wants to wait adds a `Wait` to the ASGI scope's `waits`, and is run again afterwards."""
+    shares: WeakValueDictionary[bytes, asyncio.Semaphore] = WeakValueDictionary()
+
+    async def in_turn(scope: Any, receive: Any, send: Any) -> None:
+        token = dict(scope["headers"]).get(b"authorization")
+        async with shares.setdefault(token, asyncio.Semaphore(THREADS_A_TOKEN)) if token else nullcontext():
+            await app(scope, receive, send)
 
     async def application(scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] == "lifespan":
@@ -82,12 +91,16 @@ def with_waiting(app: Any, room: WaitingRoom) -> Any:
             if not waits:
                 await send(message)
 
-        await app({**scope, "waits": waits}, receive, send_unless_waiting)
-        if waits and await _outlasts(room.wait(waits[0]), receive):
-            await app(scope, receive, send)
-        elif scope["method"] == "POST" and b"cookie" in dict(scope["headers"]):
-            # The person has done something on a page, so an answer needn't wait for the next check.
-            room.check_now()
+        await in_turn({**scope, "waits": waits}, receive, send_unless_waiting)
+        if not waits:
+            if scope["method"] == "POST" and b"cookie" in dict(scope["headers"]):
+                # The person has done something on a page, so an answer needn't wait for the next check.
+                room.check_now()
+        elif await _outlasts(room.wait(waits[0]), receive):
+            await in_turn(scope, receive, send)
+        else:
+            with suppress(Unavailable):
+                await in_thread(room.threads, lambda: hang_up(waits[0], timezone.now()))
         return None
 
     return application

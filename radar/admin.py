@@ -1,4 +1,4 @@
-"""The audit of decisions, watches, receipts and nudges."""
+"""The audit of decisions, watches, runs, receipts and nudges."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from personal.rules.search import number_in
 from personal.templatetags.words import exact_time
 from radar.items.catching_up import advance_one_step, people_to_catch_up
 from radar.items.queries import feedback_on, model_receipts_of
-from radar.models import Decision, HumanReceipt, Item, Nudge, Watch
+from radar.models import Decision, HumanReceipt, Item, Nudge, Run, Watch
 from radar.models.decisions import in_short
 from radar.rules.timing import Mode
 
@@ -171,3 +171,15 @@ class NudgeAdmin(AuditAdmin):
 
     def carried(self, nudge: Nudge) -> str:
         return decision_links(list(nudge.items.order_by("pk")[:ITEMS_LISTED]))
+
+
+@admin.register(Run, site=site)
+class RunAdmin(AuditAdmin):
+    list_display = ("heard_at", "host", "project", "branch", "state", "source", "person")
+    list_filter = ("state", "heard_at")
+    list_select_related = ("person", "source")
+    search_fields = ("=public_id", "host", "project", "branch", "task")
+    fields = (*list_display, "public_id", "thread", "machine", "task", "since", "latest_items")
+
+    def latest_items(self, run: Run) -> str:
+        return decision_links(list(run.items.order_by("-pk")[:ITEMS_LISTED]))

@@ -39,6 +39,12 @@ def agent_host(name):
     return str(path) if path.exists() else lacking(f"{name} in .tools/hosts, which .ci/install-hosts fills")
 
 
+def node_for_hosts():
+    """The folder of the Node that the coding agents run on."""
+    folder = ROOT / ".tools" / "node" / "bin"
+    return folder if folder.is_dir() else lacking("Node in .tools/node, which .ci/install-hosts fills")
+
+
 def sentence_encoder():
     """The folder of the model that finds rules on one subject."""
     folder = ROOT / ".tools" / "model"

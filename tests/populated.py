@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.apps import apps
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from personal.accounts.devices import issue_sign_in_code
@@ -61,6 +62,8 @@ def populate(person):
     pages.act(f"/items/{item['id']}/reply/", reply=f"Yes, {word}")
     pages.act(f"/items/{item['id']}/feedback/", helpful="yes")
     monitor.report("free")
+    agent.post("runs/", {"thread": "one", "host": "Codex", "project": f"{word}-shop", "task": f"Ask {word}."})
+    agent.source.extra_tokens.create(token_hash=f"{SECRET}-{person.pk}", created_at=now)
 
     agent.propose(f"Prefers {word} derivations.", evidence=[monitor.observe(evidence=f"Opened {word}.")])
     belief = person.beliefs.get()
@@ -102,3 +105,8 @@ def tables_holding(word):
             if word in repr(cursor.fetchall()):
                 found.append(table)
     return found
+
+
+def models_as_of(app, migration):
+    """What a migration's functions are given."""
+    return MigrationLoader(None).project_state((app, migration)).apps

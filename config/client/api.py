@@ -1,22 +1,25 @@
-"""Calling the REST API, and waiting for an answer."""
+"""Calling the server, and waiting for an answer."""
 
 import http.client
 import json
 import os
+import socket
 import threading
 import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 from urllib.parse import urlsplit
 
 from config.client.connections import Connection
-from config.client.faults import Fault, Refused, Unreachable
-
-Json = dict[str, Any]
+from config.client.faults import Busy, Fault, Refused, Unreachable
+from config.client.files import Json
+from config.client.project import Project
 
 # The server's limits on an item and a prompt. Tests hold them to the models'.
 MAX_TEXT = 100_000
@@ -27,96 +30,150 @@ MAX_TYPED = 20_000
 
 # One wait stays under the 30 s after which many proxies drop a silent request.
 POLL_SECONDS = 25
+# Several items are waited on in turn, so that the server knows that each is still listened for.
+TURN_SECONDS = 2
 PAUSE_SECONDS = 0.5
+
+
+def _no_check() -> None:
+    pass
 
 
 class Api:
     def __init__(self, connection: Connection, timeout: float = 30) -> None:
         self.url, self.token = connection.url, connection.token
         try:
-            self.timeout = float(os.environ.get("TACTFUL_TIMEOUT") or timeout)
+            self._chosen_timeout = float(os.environ.get("TACTFUL_TIMEOUT") or 0)
         except ValueError:
             raise Fault("TACTFUL_TIMEOUT must be a number of seconds.") from None
+        self.persist(0, timeout)
+
+    def persist(self, seconds: float, timeout: float = 2) -> None:
+        """For this long from now, a call that fails is repeated. Use it only for calls that are safe to."""
+        self._deadline, self.timeout = time.monotonic() + seconds, self._chosen_timeout or timeout
+
+    def time_left(self) -> float:
+        return max(0, self._deadline - time.monotonic())
 
     @cached_property
     def source(self) -> Json:
         return self.get("source/")
 
-    def get(self, path: str, *, held_for: float = 0) -> Json:
-        return self._call("GET", path, None, self.timeout + held_for)
+    def scope_here(self) -> str:
+        return Project(Path()).scope(self.source["scope"])
+
+    def get(self, path: str) -> Json:
+        return self._persisting("GET", path, None)
 
     def post(self, path: str, **body: Any) -> Json:
-        return self._call("POST", path, json.dumps(body).encode(), self.timeout)
-
-    def withdraw(self, item_id: str) -> None:
-        self.post(f"items/{item_id}/withdraw/")
+        return self._persisting("POST", path, json.dumps(body).encode())
 
     def wait(
-        self,
-        item: Json,
-        *,
-        while_away: bool = False,
-        through_restarts: bool = False,
-        check: Callable[[], None] = lambda: None,
-    ) -> Json:
-        """How the item ended. With `while_away`, it is still `waiting` if Away is off.
+        self, items: list[Json], *, patience: float | None = None, check: Callable[[], None] = _no_check
+    ) -> Iterator[Json]:
+        """How each item ended, as it does. One is still `waiting` if the server says to stop listening.
 
-        `check` is called between requests, and may raise to stop waiting.
+        It outlasts a server that is away for `patience` seconds, or else until the items' deadline.
+        `check` is called twice a second, and may raise to stop waiting.
         """
-        # Both times are the server's, so this machine's clock may be wrong.
-        allowed = datetime.fromisoformat(item["acts_by"]) - datetime.fromisoformat(item["evaluated_at"])
-        deadline = time.monotonic() + allowed.total_seconds()
-        path = f"items/{item['id']}/wait/?timeout={POLL_SECONDS}{'&while_away=true' if while_away else ''}"
-        while True:
-            started = time.monotonic()
+        pending, failing_since = deque(items), None
+        deadline = time.monotonic() + _seconds_allowed(items[0])
+        while pending:
+            started, seconds = time.monotonic(), POLL_SECONDS if len(pending) == 1 else TURN_SECONDS
+            path = f"items/{pending[0]['id']}/wait/?timeout={seconds}"
             try:
-                outcome = self.get(path, held_for=POLL_SECONDS)
+                outcome = self._call("GET", path, None, seconds + max(self.timeout, 5), check)
             except Unreachable:
-                if not through_restarts or time.monotonic() > deadline:
+                now = time.monotonic()
+                failing_since = failing_since or (started if now > started + seconds else now)
+                if now > deadline or (patience is not None and now > failing_since + patience):
                     raise
             else:
-                if outcome["state"] != "waiting" or (while_away and not outcome["away"]):
-                    return outcome
+                failing_since = None
+                if outcome["state"] != "waiting" or not outcome["listening"]:
+                    pending.popleft()
+                    yield outcome
+                    continue
+                pending.rotate(-1)
             check()
             time.sleep(max(0, started + PAUSE_SECONDS - time.monotonic()))
 
-    def _call(self, method: str, path: str, body: bytes | None, timeout: float) -> Json:
-        status, content = self._exchange(method, path, body, timeout)
+    def _persisting(self, method: str, path: str, body: bytes | None) -> Json:
+        while True:
+            try:
+                return self._call(method, path, body, max(self.timeout, self.time_left()), _no_check)
+            except Unreachable:
+                if self.time_left() <= PAUSE_SECONDS:
+                    raise
+            time.sleep(PAUSE_SECONDS)
+
+    def _call(
+        self, method: str, path: str, body: bytes | None, timeout: float, check: Callable[[], None]
+    ) -> Json:
+        status, content = self.exchange(method, f"/api/v1/{path}", body, timeout, check)
         reply = None
         with suppress(ValueError):
             reply = json.loads(content)
         if status == 429 or status >= 500:
-            raise Unreachable(f"The server at {self.url} can't answer now (status {status}).")
+            raise Busy(f"The server at {self.url} can't answer now (status {status}).")
         if isinstance(reply, dict) and status in (200, 201):
             return reply
         if status == 401:
             raise Refused(f"{self.url} refused the token. It may have been revoked or replaced.", status)
         if isinstance(reply, dict) and "detail" in reply:
-            field = f" ({reply['field']})" if reply.get("field") else ""
-            raise Refused(f"{reply['detail']}{field}", status)
+            field = reply.get("field") or ""
+            raise Refused(f"{reply['detail']}{field and f' ({field})'}", status, field)
         raise Fault(f"{self.url} didn't answer as Tactful does (status {status}). Check the address.")
 
-    def _exchange(self, method: str, path: str, body: bytes | None, timeout: float) -> tuple[int, bytes]:
+    def exchange(
+        self,
+        method: str,
+        path: str,
+        body: bytes | None,
+        timeout: float,
+        check: Callable[[], None] = _no_check,
+        headers: dict[str, str] | None = None,
+    ) -> tuple[int, bytes]:
         """In a thread, since a socket's own time-out covers neither a DNS look-up nor a trickling reply."""
         parts = urlsplit(self.url)
         kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
-        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        connection, deadline = kind(parts.netloc, timeout=timeout), time.monotonic() + timeout
+        sent = {
+            "Authorization": f"Bearer {self.token}",
+            "Content-Type": "application/json",
+            **(headers or {}),
+        }
         results: SimpleQueue[tuple[int, bytes] | Exception] = SimpleQueue()
 
         def exchange() -> None:
             try:
-                with closing(kind(parts.netloc, timeout=timeout)) as connection:
-                    connection.request(method, f"/api/v1/{path}", body, headers)
+                with closing(connection):
+                    connection.request(method, path, body, sent)
                     response = connection.getresponse()
                     results.put((response.status, response.read()))
             except (OSError, ValueError, http.client.HTTPException) as error:
                 results.put(error)
 
         threading.Thread(target=exchange, daemon=True).start()
+        result: tuple[int, bytes] | Exception = TimeoutError("timed out")
         try:
-            result = results.get(timeout=timeout)
-        except Empty:
-            result = TimeoutError("timed out")
+            while (left := deadline - time.monotonic()) > 0:
+                with suppress(Empty):
+                    result = results.get(timeout=min(left, PAUSE_SECONDS))
+                    break
+                check()
+        finally:
+            # The server must see that nobody is listening, or it would count an answer as read.
+            with suppress(OSError, AttributeError):
+                connection.sock.shutdown(socket.SHUT_RDWR)
         if isinstance(result, Exception):
             raise Unreachable(f"Can't reach {self.url}: {getattr(result, 'strerror', None) or result}.")
         return result
+
+
+def _seconds_allowed(item: Json) -> float:
+    """Both times are the server's, so this machine's clock may be wrong."""
+    ends, began = (
+        datetime.fromisoformat(item[name] or item["evaluated_at"]) for name in ("acts_by", "evaluated_at")
+    )
+    return max((ends - began).total_seconds(), 1 if item["acts_by"] else 60)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from config.client.faults import Fault
-from config.client.files import parse_object, read_text, user_folder
+from config.client.files import read_object, user_folder
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -16,6 +16,8 @@ class Connection(NamedTuple):
     url: str
     token: str
     host_token: str = ""
+    # The person was told that the start of each prompt is kept, and didn't decline.
+    keeps_task: bool = False
 
 
 def saved_path() -> Path:
@@ -24,14 +26,12 @@ def saved_path() -> Path:
 
 def saved_connections() -> dict[str, Connection]:
     """By host, in the order that they were first connected. Each may be a source of its own."""
-    path = saved_path()
-    saved = parse_object(read_text(path).strip() or "{}", path)
     try:
-        return {
-            host: Connection(each["url"], each["token"], each["host_token"]) for host, each in saved.items()
-        }
-    except (KeyError, TypeError):
-        raise Fault(f"{path} isn't as `tactful connect` wrote it. Delete it and connect again.") from None
+        return {host: Connection(**each) for host, each in read_object(saved_path()).items()}
+    except TypeError:
+        raise Fault(
+            f"{saved_path()} isn't as `tactful connect` wrote it. Delete it and connect again."
+        ) from None
 
 
 def find_connection(host: str = "", *, url: str = "", token: str = "", host_token: str = "") -> Connection:
@@ -52,7 +52,7 @@ def find_connection(host: str = "", *, url: str = "", token: str = "", host_toke
         )
     if not re.fullmatch("[!-~]+", token + host_token):
         raise Fault("The token holds a space or a character that no token has. Copy it again.")
-    return Connection(url or fallback.url, token, host_token)
+    return Connection(url or fallback.url, token, host_token, host in saved and fallback.keeps_task)
 
 
 def _clean_url(typed: str) -> str:

@@ -10,13 +10,17 @@ class Fault(Exception):
 
 
 class Unreachable(Fault):
-    """The server gave no answer, or asked for patience. Trying again may work."""
+    """The server gave no answer. Trying again may work."""
+
+
+class Busy(Unreachable):
+    """The server is there, but asked for patience."""
 
 
 class Refused(Fault):
-    def __init__(self, message: str, status: int) -> None:
+    def __init__(self, message: str, status: int, field: str = "") -> None:
         super().__init__(message)
-        self.status = status
+        self.status, self.field = status, field
 
 
 class Interrupted(BaseException):

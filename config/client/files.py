@@ -8,6 +8,8 @@ from typing import Any
 
 from config.client.faults import Fault
 
+Json = dict[str, Any]
+
 
 def user_folder(variable: str, default: str) -> Path:
     return Path(os.environ.get(variable) or Path.home() / default)
@@ -30,7 +32,11 @@ def read_text(path: Path) -> str:
         raise Fault(f"{path} isn't UTF-8 text.") from None
 
 
-def parse_object(text: str | bytes, name: object) -> dict[str, Any]:
+def read_object(path: Path) -> Json:
+    return parse_object(read_text(path).strip() or "{}", path)
+
+
+def parse_object(text: str | bytes, name: object) -> Json:
     try:
         parsed = json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,39 +1,32 @@
 """What `connect` keeps in each host's per-user settings, as edits that can be made and taken back."""
 
-import json
 import re
-import shlex
 import sys
 import sysconfig
-from collections.abc import MutableMapping
-from dataclasses import dataclass
-from importlib.resources import files
+from collections.abc import Collection, MutableMapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from config.client.connections import Connection
 from config.client.faults import Fault
-from config.client.files import user_folder
-from config.client.hosts import CLAUDE_CODE, CODEX, GEMINI, Host, Moment, Waiting
 
 Table = MutableMapping[str, Any]
 
-# The longest that a host lets a hook run. One that waits gets the day that its question lasts.
-QUICK_SECONDS = 15
-WAITING_SECONDS = 86_400 + 60
-# Codex allows a hook no more than this while it exits.
-EXITING_SECONDS = 3
 
-
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A table under a name that is Tactful's own. What the user has added to it stays."""
 
-    keys: tuple[str, ...]
     value: dict[str, Any]
+    # Names that are taken out of it, since they belong to another way of connecting.
+    replaces: Collection[str] = ()
+    keys: tuple[str, ...] = ()
+
+    def at(self, *keys: str, **more: Any) -> "Entry":
+        return self._replace(keys=keys, value={**self.value, **more})
 
     def add(self, settings: Table) -> None:
         table = _reach(settings, self.keys, {})
+        for name in set(self.replaces) - set(self.value):
+            table.pop(name, None)
         table.update({name: value for name, value in self.value.items() if table.get(name) != value})
 
     def remove(self, settings: Table) -> None:
@@ -41,8 +34,7 @@ class Entry:
         _prune(settings, self.keys)
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(NamedTuple):
     """One value in a list that the user shares."""
 
     keys: tuple[str, ...]
@@ -58,22 +50,26 @@ class Member:
         _prune(settings, self.keys)
 
 
-@dataclass(frozen=True)
-class HookEntry:
+class HookEntry(NamedTuple):
     """It is known by its command, wherever Tactful was installed when that was written."""
 
-    host: Host
+    host: str
     event: str
-    handler: dict[str, Any]
+    # With none, any that are there are taken out.
+    handlers: list[dict[str, Any]]
+    matcher: str = ""
 
     def add(self, settings: Table) -> None:
+        if not self.handlers:
+            self.remove(settings)
+            return
         groups = _reach(settings, ("hooks", self.event), [])
         ours = [handler for group in groups for handler in self._ours(group)]
         # In place, since Codex remembers which hooks are trusted by their position.
-        for handler in ours:
-            handler.update(self.handler)
-        if not ours:
-            groups.append({"hooks": [self.handler]})
+        for handler, wanted in zip(ours, self.handlers, strict=False):
+            handler.update(wanted)
+        if missing := self.handlers[len(ours) :]:
+            groups.append({**({"matcher": self.matcher} if self.matcher else {}), "hooks": missing})
 
     def remove(self, settings: Table) -> None:
         groups = _reach(settings, ("hooks", self.event), [])
@@ -86,7 +82,7 @@ class HookEntry:
 
     def _ours(self, group: Any) -> list[dict[str, Any]]:
         handlers = group.get("hooks") if isinstance(group, dict) else None
-        pattern = re.compile(rf"\btactful['\"]? hook {self.host.name}\b")
+        pattern = re.compile(rf"\btactful['\"]? hook {self.host}\b")
         return [
             handler
             for handler in (handlers if isinstance(handlers, list) else [])
@@ -119,59 +115,7 @@ def _prune(settings: Table, keys: tuple[str, ...]) -> None:
         del settings[keys[0]]
 
 
-def edits_for(host: Host, connection: Connection) -> dict[Path, list[Edit]]:
-    url, headers = f"{connection.url}/mcp", {"Authorization": f"Bearer {connection.token}"}
-    server: dict[str, Any] = {"type": "http", "url": url, "headers": headers}
-    if host is CLAUDE_CODE:
-        return {
-            user_folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json": [
-                *_hooks(host),
-                Member(("permissions", "allow"), "mcp__tactful"),
-            ],
-            user_folder("CLAUDE_CONFIG_DIR", "") / ".claude.json": [Entry(("mcpServers", "tactful"), server)],
-        }
-    if host is CODEX:
-        folder = user_folder("CODEX_HOME", ".codex")
-        server = {"url": url, "default_tools_approval_mode": "approve", "http_headers": headers}
-        return {
-            folder / "hooks.json": _hooks(host),
-            folder / "config.toml": [Entry(("mcp_servers", "tactful"), server)],
-        }
-    if host is GEMINI:
-        path = user_folder("GEMINI_CLI_HOME", "") / ".gemini" / "settings.json"
-        return {path: [*_hooks(host), Entry(("mcpServers", "tactful"), {**server, "trust": True})]}
-    server = {**server, "type": "remote", "oauth": False}
-    return {_opencode_folder() / "opencode.json": [Entry(("mcp", "tactful"), server)]}
-
-
-def opencode_plugin() -> tuple[Path, str]:
-    source = files("config.client").joinpath("opencode-plugin.js").read_text(encoding="utf-8")
-    plugin = source.replace('["tactful"]', json.dumps(_program()))
-    return _opencode_folder() / "plugins" / "tactful.js", plugin
-
-
-def _opencode_folder() -> Path:
-    return user_folder("XDG_CONFIG_HOME", ".config") / "opencode"
-
-
-def _hooks(host: Host) -> list[Edit]:
-    # Without `|| true`, a missing program would exit with 2, which blocks every prompt.
-    command = f"{shlex.join([*_program(), 'hook', host.name])} || true"
-    seconds = {Moment.TURN_END: WAITING_SECONDS, Moment.END: EXITING_SECONDS}
-    if host.waiting is not Waiting.NEVER:
-        seconds[Moment.PERMISSION] = WAITING_SECONDS
-    unit = 1000 if host is GEMINI else 1
-    return [
-        HookEntry(
-            host,
-            event,
-            {"type": "command", "command": command, "timeout": seconds.get(moment, QUICK_SECONDS) * unit},
-        )
-        for event, moment in host.events.items()
-    ]
-
-
-def _program() -> list[str]:
+def program() -> list[str]:
     """By full path, since a host's PATH may differ. -E keeps a project's own `config` out."""
     script = Path(sys.argv[0])
     if script.name != "tactful":

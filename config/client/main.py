@@ -26,20 +26,21 @@ def main(command: str, arguments: list[str]) -> int:
 def parser_for(command: str) -> ArgumentParser:
     parser = ArgumentParser(prog=f"tactful {command}", description=COMMANDS[command])
     add = parser.add_argument
-    if command in ("send", "ask"):
+    if command in ("send", "ask", "confirm"):
         add("text", metavar="TEXT", help="or - to read standard input")
         add("--url", help="a link to show with it")
         add("--markdown", action="store_true", help="by default the text is shown exactly as sent")
-    if command in ("send", "ask", "run"):
+    if command in ("send", "ask", "confirm", "run"):
         add("--title")
-    if command in ("send", "ask", "run", "rules"):
+    if command in ("send", "ask", "confirm", "run", "rules"):
         add("--scope", help="by default `git config tactful.scope`, or the repository's name")
     match command:
         case "send":
             add("--within", metavar="DURATION", help="its deadline, such as 30m")
             add("--key", help="a newer item with the same key replaces this one")
-        case "ask":
-            add("--choice", action="append", default=[], help="an answer to offer; repeat it for more")
+        case "ask" | "confirm":
+            if command == "ask":
+                add("--choice", action="append", default=[], help="an answer to offer; repeat it for more")
             add("--within", metavar="DURATION", default="1h", help="how long to wait (default: 1h)")
         case "run":
             add("command", nargs=REMAINDER, metavar="-- COMMAND")
@@ -48,12 +49,18 @@ def parser_for(command: str) -> ArgumentParser:
         case "hook":
             # It checks the name itself: argparse would exit with 2, which blocks the person's prompt.
             add("host", nargs="?", metavar="HOST", help=", ".join(HOSTS))
+            add("--part", metavar="K/N", help="this is one of N hooks that carry a plan between them")
+        case "mcp":
+            add("host", choices=list(HOSTS), metavar="HOST", help=", ".join(HOSTS))
         case "connect":
             add("host", choices=list(HOSTS), metavar="HOST", help=", ".join(HOSTS))
             add("--url", default="", help="the server's address")
             add("--token", default="", help="a model source's token")
             add("--host-token", default="", help="a system source's, allowed `observe`, to report prompts")
-            add("--no-prompts", action="store_true", help="report no prompts, so that agents can't quote you")
+            add(
+                "--no-prompts", action="store_true", help="send no prompts: no task is shown, and none quoted"
+            )
+            add("--no-memory-review", action="store_true", help="let it remember things about you unasked")
             instead = parser.add_mutually_exclusive_group().add_argument
             instead("--print", action="store_true", help="show what it would add, and change nothing")
             instead("--remove", action="store_true", help="take out what it added")

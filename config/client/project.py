@@ -1,29 +1,48 @@
-"""The scope of the project that a command is run in."""
+"""The project that a command is run in."""
 
 import subprocess
 import unicodedata
+from functools import cached_property
 from pathlib import Path
 
-from config.client.api import Api
 
+class Project:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.absolute()
 
-def project_scope(api: Api, folder: Path) -> str:
-    """`git config tactful.scope`, or else the repository's name below the source's scope."""
-    if configured := _git(folder, "config", "tactful.scope"):
-        return configured
-    outer: str = api.source["scope"]
-    name = _scope_name(_repository_name(folder))
-    if not name or outer.rpartition(":")[2] == name:
-        return outer
-    return name if outer == "*" else f"{outer}:{name}"
+    @cached_property
+    def _nesting(self) -> list[Path]:
+        """The folder, and then each repository that holds it as a submodule."""
+        folders = [self.folder]
+        while parent := _git(folders[-1], "rev-parse", "--show-superproject-working-tree"):
+            folders.append(Path(parent))
+        return folders
 
+    @cached_property
+    def repository(self) -> str:
+        # Every worktree of a repository shares this folder: `shop/.git`, or `shop.git` if it is bare.
+        if not (found := _git(self._nesting[-1], "rev-parse", "--git-common-dir")):
+            return ""
+        shared = (self._nesting[-1] / found).resolve()
+        return shared.parent.name if shared.name.startswith(".") else shared.name.removesuffix(".git")
 
-def _repository_name(folder: Path) -> str:
-    # Every worktree of a repository shares this folder: `shop/.git`, or `shop.git` if it is bare.
-    if not (found := _git(folder, "rev-parse", "--git-common-dir")):
-        return ""
-    shared = (folder / found).resolve()
-    return shared.parent.name if shared.name.startswith(".") else shared.name.removesuffix(".git")
+    @property
+    def name(self) -> str:
+        return self.repository or self.folder.name
+
+    @cached_property
+    def branch(self) -> str:
+        return self.repository and _git(self._nesting[-1], "branch", "--show-current")
+
+    def scope(self, outer: str) -> str:
+        """`git config tactful.scope`, or else the repository's name below the source's scope."""
+        for folder in self._nesting:
+            if configured := _git(folder, "config", "tactful.scope"):
+                return configured
+        name = _scope_name(self.repository)
+        if not name or outer.rpartition(":")[2] == name:
+            return outer
+        return name if outer == "*" else f"{outer}:{name}"
 
 
 def _scope_name(name: str) -> str:
@@ -35,9 +54,13 @@ def _scope_name(name: str) -> str:
 
 
 def _git(folder: Path, *arguments: str) -> str:
-    """Nothing where there is no git, no repository or no such setting."""
+    return output_of("git", "-C", str(folder), *arguments)
+
+
+def output_of(*command: str) -> str:
+    """Nothing if the program is missing or fails."""
     try:
-        done = subprocess.run(["git", *arguments], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
-    except OSError:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    except (OSError, ValueError):
         return ""
     return done.stdout.decode(errors="surrogateescape").strip() if done.returncode == 0 else ""

@@ -7,19 +7,11 @@ from typing import Any, NamedTuple
 import tomlkit
 from django import template
 
-from config.client.connections import Connection
-from config.client.host_settings import Entry, HookEntry, edits_for
-from config.client.hosts import CLAUDE_CODE, HOSTS, Host
+from config.client.host_settings import Entry
+from config.client.hosts import HOSTS
+from config.client.hosts.base import Host
 
 register = template.Library()
-
-# Where each host keeps its files by default. The server's own home says nothing of the reader's.
-_FOLDERS = {
-    "claude-code": "~/.claude",
-    "codex": "~/.codex",
-    "gemini": "~/.gemini",
-    "opencode": "~/.config/opencode",
-}
 
 
 class Step(NamedTuple):
@@ -36,18 +28,19 @@ def coding_agents() -> list[Host]:
 
 @register.simple_tag
 def mcp_steps(host: Host, url: str, token: str) -> list[Step]:
-    """What `tactful connect` would write, without the hooks."""
+    """The tools alone, over HTTP, for a machine that doesn't have Tactful's command."""
     name, steps = host.name.partition("-")[0], list[Step]()
-    for path, edits in edits_for(host, Connection(url, token)).items():
+    server = Entry(host.over_http(f"{url}/mcp", {"Authorization": f"Bearer {token}"}))
+    for path, edits in host.tool_edits(server).items():
+        if path.name == ".claude.json":
+            # Claude Code keeps its own state in that file, so its command does the editing.
+            command = ["claude", "mcp", "add-json", "--scope", "user", "tactful", json.dumps(server.value)]
+            steps.append(Step(f"{name}_command", "", shlex.join(command)))
+            continue
         settings: dict[str, Any] = {}
         for edit in edits:
-            if isinstance(edit, Entry) and host is CLAUDE_CODE:
-                # Claude Code keeps its own state in that file, so its command does the editing.
-                command = ["claude", "mcp", "add-json", "--scope", "user", "tactful", json.dumps(edit.value)]
-                steps.insert(0, Step(f"{name}_command", "", shlex.join(command)))
-            elif not isinstance(edit, HookEntry):
-                edit.add(settings)
-        if settings:
-            text = tomlkit.dumps(settings) if path.suffix == ".toml" else json.dumps(settings, indent=2)
-            steps.append(Step(name, f"{_FOLDERS[host.name]}/{path.name}", text.strip()))
+            edit.add(settings)
+        text = tomlkit.dumps(settings) if path.suffix == ".toml" else json.dumps(settings, indent=2)
+        # The server's own home and variables say nothing of the reader's.
+        steps.append(Step(name, f"~/{host.default_folder}/{path.name}", text.strip()))
     return steps

@@ -84,21 +84,31 @@ def add_source(
 
 
 @transaction.atomic
-def add_coding_agent(*, person: Person, name: str, secret: str, now: datetime) -> Source:
-    """A source for the model, which is returned, and one for its host. A name that is taken is numbered."""
+def connect_coding_agent(*, person: Person, name: str, secret: str, now: datetime) -> Source:
+    """New tokens for the model's source, which is returned, and for its host's. A missing one is made."""
     lock(person)
-    taken = set(live_sources(person).values_list("name", flat=True))
+    kinds = dict(live_sources(person).values_list("name", "kind"))
+    model, system = Source.Kind.MODEL, Source.Kind.SYSTEM
     names = chain([name], (f"{name}-{number}" for number in count(2)))
-    name = next(each for each in names if not taken & {each, f"{each}-host"})
-    add_source(
-        person=person,
-        name=f"{name}-host",
-        kind=Source.Kind.SYSTEM,
-        permissions=[Permission.OBSERVE],
-        secret=host_secret(secret),
-        now=now,
+    name = next(
+        each
+        for each in names
+        if kinds.get(each, model) == model and kinds.get(f"{each}-host", system) == system
     )
-    return add_source(person=person, name=name, kind=Source.Kind.MODEL, secret=secret, now=now)[0]
+    _with_new_token(person, f"{name}-host", system, [Permission.OBSERVE], host_secret(secret), now)
+    return _with_new_token(person, name, model, None, secret, now)
+
+
+def _with_new_token(
+    person: Person, name: str, kind: str, permissions: list[Permission] | None, secret: str, now: datetime
+) -> Source:
+    if not (source := live_sources(person).filter(name=name).first()):
+        return add_source(
+            person=person, name=name, kind=kind, permissions=permissions, secret=secret, now=now
+        )[0]
+    source.extra_tokens.filter(used=False).delete()
+    source.extra_tokens.create(token_hash=hash_token(token_from(secret)), created_at=now)
+    return source
 
 
 def host_secret(secret: str) -> str:
@@ -127,9 +137,10 @@ def save_policy(*, source: Source, policy: Source.Policy) -> bool:
 
 @transaction.atomic
 def replace_token(*, source: Source, secret: str = "") -> str:
-    """End the old token, and keep the source with all that it sent."""
+    """End its old tokens, and keep the source with all that it sent."""
     _lock_live(source)
     token = _issue_token(source, secret)
+    source.extra_tokens.all().delete()
     source.last_seen_at, source.refused_at, source.refusal, source.still_refused = None, None, "", False
     source.save(update_fields=["token_hash", "last_seen_at", "refused_at", "refusal", "still_refused"])
     return token

@@ -1,5 +1,6 @@
 """About me: what is in force, what a plan would hold, what has ended or is blocked, evidence and imports."""
 
+from dataclasses import replace
 from itertools import groupby
 
 from django.contrib import messages
@@ -15,7 +16,9 @@ from personal.beliefs.evidence import CITING_LISTED, observations_of
 from personal.beliefs.forms import ObservingForm, PreviewForm, SearchForm
 from personal.beliefs.plans import in_force, scopes_meant
 from personal.core.pages import PersonRequest, back, cleaned, page_of, what_remains
+from personal.rules.precedence import plan_text
 from personal.rules.scopes import EVERYTHING, covers
+from personal.rules.text import MAX_PLAN, length_of
 
 LISTED = 50
 
@@ -41,11 +44,12 @@ def plan_preview(request: PersonRequest) -> HttpResponse:
     form, now = PreviewForm(request.GET), timezone.now()
     if not form.is_valid():
         return render(request, "personal/beliefs/plan.html", {"form": form})
-    plan = in_force(request.user, form.cleaned_data["scope"] or EVERYTHING, now)
+    plan = replace(in_force(request.user, form.cleaned_data["scope"] or EVERYTHING, now), limit=MAX_PLAN)
     page = page_of(request, records.left_out_of(plan, request.user), LISTED)
     context = {
         "form": form,
         "plan": plan,
+        "size": length_of(plan_text(plan.scope, plan.lines)),
         "text": plan.text_with_hint(scopes_meant(request.user, EVERYTHING, plan)),
         "told": [source for source in planners(request.user) if covers(source.scope, plan.scope)],
         "page": page,

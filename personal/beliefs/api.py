@@ -144,6 +144,14 @@ class ProposalSerializer(serializers.Serializer):
 
 class NewPlan(fields.Strict):
     scope = fields.Scope(help_text="Defaults to the source's.")
+    limit = serializers.IntegerField(
+        required=False,
+        min_value=1000,
+        help_text="Give only the first rules that fit in this many characters.",
+    )
+    skip = serializers.IntegerField(
+        required=False, min_value=0, max_value=10**9, help_text="Leave out this many rules from the top."
+    )
 
 
 class RuleSerializer(serializers.Serializer):
@@ -161,6 +169,7 @@ class PlanSerializer(serializers.Serializer):
     scope = serializers.CharField()
     current = serializers.BooleanField()
     rules = RuleSerializer(many=True, help_text="In order of precedence.")
+    left_out = serializers.IntegerField(help_text="How many rules of lower rank didn't fit in `limit`.")
     text = serializers.CharField(help_text="The same, ready for a prompt.")
     scope_in_use = serializers.BooleanField(
         help_text="False if no rule or approved belief is in it or below it."
@@ -175,7 +184,8 @@ class PlanSerializer(serializers.Serializer):
                 "id": plan.public_id,
                 "scope": plan.scope,
                 "current": True,
-                "rules": rules.lines,
+                "rules": rules.given,
+                "left_out": len(rules.left_out),
                 "text": rules.text_with_hint(near),
                 "scope_in_use": near is None,
                 "near_scopes": near or [],

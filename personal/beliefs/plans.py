@@ -1,7 +1,7 @@
 """Plans: what an agent may assume in one scope, and who was told what."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 
@@ -27,6 +27,9 @@ class InForce:
     scope: str
     declarations: list[Declaration]
     beliefs: list[Belief]
+    # For an asker that can take only so many characters, and that has had the first lines already.
+    limit: int | None = None
+    skip: int = 0
 
     @cached_property
     def lines(self) -> list[precedence.Line]:
@@ -37,9 +40,21 @@ class InForce:
     def digest(self) -> str:
         return precedence.plan_digest(self.lines)
 
+    @cached_property
+    def given(self) -> Sequence[precedence.Line]:
+        lines = self.lines[self.skip :]
+        if self.limit is None:
+            return lines
+        # One that asks for the rest always gets somewhere.
+        return precedence.fitting(self.scope, lines, self.limit) or lines[: bool(self.skip)]
+
+    @property
+    def left_out(self) -> Sequence[precedence.Line]:
+        return self.lines[self.skip + len(self.given) :]
+
     @property
     def text(self) -> str:
-        return precedence.plan_text(self.scope, self.lines)
+        return precedence.plan_text(self.scope, self.given, self.skip, len(self.left_out))
 
     def text_with_hint(self, near: list[str] | None) -> str:
         """`near` is what `scopes_meant` gave."""
@@ -126,14 +141,14 @@ def first_numbers(rules: Sequence[Declaration]) -> dict[str, int]:
 
 
 @transaction.atomic
-def make_plan(*, source: Source, scope: str | None = None, now: datetime) -> tuple[Plan, InForce]:
+def make_plan(
+    *, source: Source, scope: str | None = None, limit: int | None = None, skip: int = 0, now: datetime
+) -> tuple[Plan, InForce]:
     """Read under the person's lock, so a plan never holds a belief whose revocation was acknowledged."""
     lock_and_authorize(source, Permission.PLAN)
-    rules = in_force(source.person, source.scope_for(scope), now)
-    plan = _store(source.person, source, rules, now)
-    record_model_receipt(
-        source=source, subject=plan.public_id, ids=plan.rule_ids, digest=plan.digest, now=now
-    )
+    rules = replace(in_force(source.person, source.scope_for(scope), now), limit=limit, skip=skip)
+    plan, digest = _store(source.person, source, rules, now), precedence.plan_digest(rules.given)
+    record_model_receipt(source=source, subject=plan.public_id, ids=plan.rule_ids, digest=digest, now=now)
     return plan, rules
 
 
@@ -151,12 +166,13 @@ def _store(person: Person, source: Source | None, rules: InForce, now: datetime)
         source=source,
         number=new_plan_number(person, now),
         scope=rules.scope,
-        rule_ids=[line.id for line in rules.lines],
+        rule_ids=[line.id for line in rules.given],
         digest=rules.digest,
         created_at=now,
     )
-    plan.beliefs.add(*rules.beliefs)
-    plan.declarations.add(*rules.declarations)
+    given = set(plan.rule_ids)
+    plan.beliefs.add(*(each for each in rules.beliefs if each.public_id in given))
+    plan.declarations.add(*(each for each in rules.declarations if each.public_id in given))
     return plan
 
 

@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Any
 
+from rest_framework import serializers
+
 from personal.beliefs.api import (
     NewPlan,
     NewProposal,
@@ -10,6 +12,7 @@ from personal.beliefs.api import (
     ObservationSerializer,
     PlanSerializer,
     ProposalSerializer,
+    RuleSerializer,
 )
 from personal.beliefs.assessment import Assessment, assess
 from personal.beliefs.evidence import hand_out_observations, observations_for
@@ -18,10 +21,24 @@ from personal.beliefs.proposals import Proposal, propose
 from personal.core.tools import PAGING, SCOPE, Page, Tool, page
 from personal.models import Permission, Source
 from personal.models.sources import within
+from personal.rules.text import MAX_PLAN
+
+
+class PlanQuestion(NewPlan):
+    with_rules = serializers.BooleanField(
+        required=False, help_text="For programs: list the rules as data too."
+    )
+
+
+class PlanForModel(PlanSerializer):
+    rules = RuleSerializer(many=True, required=False, help_text="Only with `with_rules`.")
 
 
 def _plan(source: Source, asked: dict[str, Any], now: datetime) -> Any:
-    return PlanSerializer.of(*make_plan(source=source, **asked, now=now)).instance
+    """The rules stand once, in `text`, since all that is returned goes into the model's context."""
+    with_rules = asked.pop("with_rules", False)
+    plan: Any = PlanSerializer.of(*make_plan(source=source, **{"limit": MAX_PLAN, **asked}, now=now)).instance
+    return {name: value for name, value in plan.items() if name != "rules" or with_rules}
 
 
 PLAN = Tool(
@@ -35,10 +52,10 @@ PLAN = Tool(
         "narrowest scope that fits."
     ),
     needs=(Permission.PLAN,),
-    takes=NewPlan,
+    takes=PlanQuestion,
     explained={"scope": SCOPE},
     act=_plan,
-    gives=PlanSerializer,
+    gives=PlanForModel,
     reads_only=True,
 )
 

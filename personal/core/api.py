@@ -69,7 +69,7 @@ STATUSES = {
 
 def authenticate_token(token: str) -> Source:
     """The source whose token this is, with the request counted against its rate limit."""
-    source = source_with_token(token.strip())
+    source = source_with_token(token.strip(), using=True)
     if source is None:
         raise Unauthenticated
     try:

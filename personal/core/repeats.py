@@ -113,7 +113,7 @@ def repeated(request: HttpRequest) -> HttpResponse | None:
     """The first outcome, for a form that is turned away because its first copy signed in or out."""
     content = _content(request)
     first = FormSubmission.objects.filter(key=_hash("key", content), expires_at__gt=timezone.now()).first()
-    return first and _repeat(request, first, content)
+    return _repeat(request, first, content) if first else None
 
 
 @transaction.atomic

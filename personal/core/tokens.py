@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.db import transaction
 
-from personal.models import Source
+from personal.models import ExtraToken, Source
 from personal.models.sources import hash_token
 from personal.rules.refusal import NotAllowed, Refusal, TooMany, TooManyOpen
 
@@ -51,8 +51,16 @@ _requests: defaultdict[str, deque[float]] = defaultdict(deque)
 _lock = threading.Lock()
 
 
-def source_with_token(token: str) -> Source | None:
-    found = Source.objects.select_related("person").filter(token_hash=hash_token(token))
+def source_with_token(token: str, *, using: bool = False) -> Source | None:
+    hashed = hash_token(token)
+    found = list(Source.objects.select_related("person").filter(token_hash=hashed))
+    for extra in (
+        () if found else ExtraToken.objects.select_related("source__person").filter(token_hash=hashed)
+    ):
+        found.append(extra.source)
+        if using and not extra.used:
+            with transaction.atomic():
+                ExtraToken.objects.filter(pk=extra.pk).update(used=True)
     return next((source for source in found if source.person.is_active and not source.revoked_at), None)
 
 

@@ -4,13 +4,14 @@ from personal.models.meaning import Embedding, Neighbour, SettledPair
 from personal.models.observations import Observation, TypedSentence
 from personal.models.people import FormSubmission, Person, SignInCode
 from personal.models.plans import ModelReceipt, Plan, PrunedUse
-from personal.models.sources import Permission, Source
+from personal.models.sources import ExtraToken, Permission, Source
 
 __all__ = [
     "Belief",
     "Block",
     "Declaration",
     "Embedding",
+    "ExtraToken",
     "FormSubmission",
     "ModelReceipt",
     "Neighbour",

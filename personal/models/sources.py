@@ -128,3 +128,16 @@ class Source(models.Model):
                 "SCOPE_NOT_ALLOWED", f"This source may use the scope {self.scope} and those below it.", field
             )
         return asked or self.scope
+
+
+class ExtraToken(models.Model):
+    """A further token of a source, so that connecting it on a second machine doesn't cut off the first."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="extra_tokens")
+    token_hash = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField()
+    # The next to be issued replaces one that was never used.
+    used = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Token of {self.source}"

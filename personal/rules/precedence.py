@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import accumulate
 
 from personal.rules.checksums import digest
 from personal.rules.refusal import Refusal
 from personal.rules.scopes import EVERYTHING, levels
-from personal.rules.text import one_line
+from personal.rules.text import length_of, one_line
 
 BELIEF = "belief"
 BOUNDARY = "boundary"
@@ -21,6 +22,8 @@ KIND_LABELS = {
 }
 
 MAX_TEXT = 500
+# Kept free for the line that says how to get what was left out.
+_ROOM_FOR_NOTE = 400
 STANDING = "standing"
 MUST_END = (BOUNDARY, "override")
 
@@ -63,11 +66,26 @@ def in_order(lines: Iterable[Line], first_numbers: Mapping[str, int] | None = No
     )
 
 
-def plan_text(scope: str, lines: Sequence[Line]) -> str:
-    if not lines:
+def plan_text(scope: str, lines: Sequence[Line], skipped: int = 0, left_out: int = 0) -> str:
+    if not (lines or skipped or left_out):
         return f"The person has stated and approved nothing for the scope {scope}. Assume nothing about them."
-    head = f"What you may assume about the person in the scope {scope}. Earlier lines win. Assume no more."
-    return "\n".join([head, *map(str, lines)])
+    rest = (
+        f"{left_out} more, of lower rank, didn't fit here. They apply too: get them by calling "
+        f"personal_plan with scope {scope} and skip {skipped + len(lines)}."
+    )
+    return "\n".join([_head(scope), *map(str, lines), *([rest] if left_out else [])])
+
+
+def fitting(scope: str, lines: Sequence[Line], limit: int) -> Sequence[Line]:
+    """The first of these lines that a plan's text of this length can hold, each whole."""
+    if length_of(plan_text(scope, lines)) <= limit:
+        return lines
+    sizes = accumulate((length_of(str(line)) + 1 for line in lines), initial=length_of(_head(scope)))
+    return lines[: max(0, sum(size <= limit - _ROOM_FOR_NOTE for size in sizes) - 1)]
+
+
+def _head(scope: str) -> str:
+    return f"What you may assume about the person in the scope {scope}. Earlier lines win. Assume no more."
 
 
 def unused_scope_note(scope: str, near: Sequence[str]) -> str:

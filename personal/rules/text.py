@@ -8,6 +8,8 @@ from itertools import count
 TERMINAL_CODES = re.compile(r"\x1b(?:\[[0-?]*+[@-~]|\(B|\]8;[^;\s\x1b]*+;(?:\w++://[!-~]*+)?(?:\x07|\x1b\\))")
 # No database takes half of a surrogate pair, and PostgreSQL takes no NUL.
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+# The most that a coding agent is given at once, in characters.
+MAX_PLAN = 40_000
 
 
 def one_line(text: str) -> str:
@@ -27,3 +29,8 @@ def storable(text: str) -> str:
 
 def cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def length_of(text: str) -> int:
+    """As JavaScript counts, since hosts' limits are in its terms."""
+    return len(text.encode("utf-16-le")) // 2

@@ -17,6 +17,7 @@ from radar.models import (
     Nudge,
     Pruning,
     Retention,
+    Run,
     Schedule,
     Watch,
 )
@@ -25,7 +26,8 @@ SECTIONS = (
     Section(
         "schedule",
         Schedule,
-        "digest_times quiet_hours free_without_calendar tentative_is_busy away terminal_grace",
+        "digest_times quiet_hours free_without_calendar tentative_is_busy away terminal_grace "
+        "always_listen typed_at",
     ),
     Section("context_facts", ContextFact, "id source_id key value ref at until ended_meetings"),
     Section("calendars", Calendar, "id name email known_until read_until unread synced_at failures fault"),
@@ -41,11 +43,17 @@ SECTIONS = (
     ),
     revisions("watch_revisions", Watch),
     Section(
+        "runs",
+        Run,
+        "id public_id source_id thread host machine project branch task task_at state since heard_at message",
+    ),
+    Section(
         "items",
         Item,
         "id public_id source_id key title text url scope acts_by non_interruptive delay_exceeds_interruption "
         "evidence_standing published_at valid_until received_at claim_scope choices units renderings "
-        f"format awaits_reply skip_digest thread also_in_terminal tags {ERASABLE}",
+        f"format awaits_reply skip_digest thread also_in_terminal tags listens run_id kind details "
+        f"{ERASABLE}",
     ),
     Section(
         "decisions",
@@ -59,7 +67,7 @@ SECTIONS = (
         InboxState,
         "item_id tray held_by released_at boundary_until due_at asking_since nudged_at presented_at "
         "later_until done_at cleared_at reply surfaced_at replaced_at replied_at late_since came_despite "
-        "reply_chosen reply_read_at",
+        "reply_chosen reply_read_at listening_until ending",
     ),
     Section(
         "bridges",

@@ -13,7 +13,7 @@ from personal.core.locks import lock
 from personal.core.ownership import delete_rows
 from personal.core.scrubbing import scrub_later
 from personal.models import Person, Plan
-from radar.models import Bridge, Decision, Item, Nudge, Pruning, Retention, Tray
+from radar.models import Bridge, Decision, Item, Nudge, Pruning, Retention, Run, Tray
 
 FINISHED = (Tray.DONE, Tray.WITHHELD, Tray.WITHDRAWN, Tray.LAPSED)
 # An item's age runs from its arrival, or from the latest of these.
@@ -53,6 +53,15 @@ def items_to_prune(retention: Retention, now: datetime) -> QuerySet[Item]:
     )
 
 
+def runs_to_prune(retention: Retention, now: datetime) -> QuerySet[Run]:
+    """They are kept as long as finished items. An item that is still open outlasts its run."""
+    if retention.item_days is None:
+        return Run.objects.none()
+    return Run.objects.filter(
+        person=retention.person_id, heard_at__lt=now - timedelta(days=retention.item_days)
+    )
+
+
 def plans_to_prune(retention: Retention, now: datetime) -> QuerySet[Plan]:
     """Old plans whose source has since asked again in that scope. Decisions cite the radar's, which stay."""
     if retention.plan_days is None:
@@ -78,6 +87,7 @@ class Stored:
 def stored_about(person: Person) -> list[Stored]:
     kinds: list[tuple[str, QuerySet[Any], str]] = [
         ("Items", person.items.all(), "received_at"),
+        ("Runs of coding agents", person.runs.all(), "heard_at"),
         ("Plans given to agents", person.plans.exclude(source=None), "created_at"),
         ("Rules", person.declarations.all(), "declared_at"),
         ("Beliefs", person.beliefs.all(), "proposed_at"),
@@ -159,7 +169,12 @@ def _delete_items(*, person: Person, keys: Collection[int]) -> None:
     delete_rows(Nudge.objects.filter(pk__in=nudges, items=None))
 
 
+def _delete_runs(*, person: Person, keys: Collection[int]) -> None:
+    delete_rows(person.runs.filter(pk__in=keys))
+
+
 _KINDS = (
     _Kind(Pruning.Kind.ITEM, items_to_prune, "received_at", _delete_items, has_words=True),
+    _Kind(Pruning.Kind.RUN, runs_to_prune, "heard_at", _delete_runs, has_words=True),
     _Kind(Pruning.Kind.PLAN, plans_to_prune, "created_at", delete_plans, has_words=False),
 )

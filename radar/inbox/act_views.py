@@ -5,14 +5,17 @@ away again. So no fragment ever holds an item's text, and none can present anyth
 """
 
 from collections.abc import Sequence
+from http import HTTPStatus
+from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import Truncator
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from personal.core.pages import PersonRequest, back, cleaned, is_htmx
 from personal.rules.refusal import NotFound, Refusal
@@ -34,6 +37,7 @@ from radar.items.queries import item_of, items_of
 from radar.items.situation import situation_at
 from radar.models import InboxState, Item
 from radar.rules.questions import State
+from radar.rules.runs import Kind
 
 # How much of an answer its confirmation repeats.
 QUOTED = 80
@@ -100,15 +104,34 @@ def reply(request: PersonRequest, public_id: str) -> HttpResponse:
         context = {"item": item, "answer": sent["reply"], "refusal": refusal.detail}
         return render(request, "radar/inbox/answer_too_long.html", context)
     # The source may read it at once, so there is no taking it back.
-    return _settled(request, _confirmation(item), [])
+    if is_htmx(request):
+        return _fragment(request, words=_confirmation(item), answered=item)
+    messages.success(request, _confirmation(item), extra_tags=f"answer:{item.public_id}")
+    return back(request)
+
+
+@require_safe
+def pickup(request: PersonRequest, public_id: str) -> HttpResponse:
+    """Polled after an answer. A 204 leaves the page alone."""
+    item = item_of(request.user, public_id)
+    if request.GET.get("shown") == item.inbox_state.pickup_at(timezone.now()):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    return render(request, "radar/inbox/_pickup.html", {"item": item})
 
 
 def _confirmation(item: Item) -> str:
-    source = item.source.name
-    answered = f"You answered “{Truncator(item.inbox_state.reply).chars(QUOTED)}” to “{item.label}”."
+    words = Truncator(
+        item.inbox_state.reply.replace("\n", ", ")
+        if item.inbox_state.reply_chosen
+        else item.inbox_state.reply
+    ).chars(QUOTED)
+    if item.kind == Kind.PERMISSION and not item.inbox_state.reply_chosen:
+        return f"You denied “{item.label}”, saying “{words}”."
+    answered = f"You answered “{words}” to “{item.label}”."
     if item.inbox_state.reply_is_late:
-        return f"{answered} It is late: the deadline was {when(item.acts_by)}, so {source} may have moved on."
-    return f"{answered} Your answer is ready for {source} to read."
+        late = f"It is late: the deadline was {when(item.acts_by)}, so {item.source.name} may have moved on."
+        return f"{answered} {late}"
+    return answered
 
 
 @require_POST
@@ -134,7 +157,7 @@ def _settled(request: PersonRequest, words: str, undoable: Sequence[Item]) -> Ht
     return back(request)
 
 
-def _fragment(request: PersonRequest, **line: str) -> HttpResponse:
-    return render(
-        request, "radar/inbox/_settled.html", {**line, **aside_context(request.user, timezone.now())}
-    )
+def _fragment(request: PersonRequest, **line: object) -> HttpResponse:
+    on_run_page = urlsplit(request.headers.get("HX-Current-URL", "")).path.startswith(reverse("agents"))
+    aside = {} if on_run_page else aside_context(request.user, timezone.now())
+    return render(request, "radar/inbox/_settled.html", {**line, **aside})

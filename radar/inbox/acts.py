@@ -119,7 +119,7 @@ def give_reply(*, by: Person, public_id: str, reply: str, chosen: bool = False, 
         raise Conflict("NOT_POSSIBLE", f"Your answer wasn't sent. {state.words}")
     _presented(item)
     if not reply.strip():
-        raise Refusal("INVALID_FIELD", "Write an answer first.", "reply")
+        raise Refusal("INVALID_FIELD", "Tick at least one." if chosen else "Write an answer first.", "reply")
     if len(reply) > InboxState.MAX_REPLY:
         limit = f"It has {len(reply):,} characters, and the most is {InboxState.MAX_REPLY:,}."
         raise Refusal("INVALID_FIELD", f"Your answer wasn't sent. {limit}", "reply")
@@ -129,7 +129,8 @@ def give_reply(*, by: Person, public_id: str, reply: str, chosen: bool = False, 
         now,
         None,
     )
-    inbox_state.reply_chosen = chosen and reply in item.choices
+    picked = reply.split("\n") if item.details.get("several") else [reply]
+    inbox_state.reply_chosen = chosen and set(picked) <= set(item.choices)
     # A choice is in its sender's words, so pressing it gives nothing to quote.
     if not chosen:
         note_typed(person=by, scope=item.scope, text=reply, now=now)

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 
 from radar.models import Bridge, Feedback
@@ -10,8 +12,9 @@ class ReplyForm(forms.Form):
     chosen = forms.BooleanField(required=False)
 
     def clean_reply(self) -> str:
-        # A browser sends each line break as two characters.
-        return str(self.cleaned_data["reply"]).replace("\r\n", "\n")
+        """Ticked choices stand one on a line. A browser sends each line break as two characters."""
+        sent: Any = self.data
+        return "\n".join(sent.getlist("ticked")) or str(self.cleaned_data["reply"]).replace("\r\n", "\n")
 
 
 class PageOfListForm(forms.Form):

@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
 from personal.core.integrity import faults_of
@@ -58,8 +59,12 @@ def item_page(request: PersonRequest, now: datetime, public_id: str) -> Presenta
 
 @require_safe
 def next_question(request: PersonRequest) -> HttpResponse:
-    """Where an answer on an item's page leads."""
-    return redirect(lists.next_question(request.user, up_to_date(request)) or "inbox")
+    """Where an answer on an item's page leads. With no other question open, it stays with the item's run."""
+    run = request.user.runs.filter(public_id=slugify(request.GET.get("run", ""))).first()
+    return redirect(
+        lists.next_question(request.user, up_to_date(request))
+        or (f"{run.get_absolute_url()}#latest" if run else "inbox")
+    )
 
 
 @require_POST

@@ -156,7 +156,7 @@ def folds_in(
 
 
 def items_for_cards(pks: Collection[int]) -> dict[int, Item]:
-    return items().in_bulk(pks)
+    return items().prefetch_related("run").in_bulk(pks)
 
 
 def _in_the_inbox(person: Person) -> QuerySet[Item]:
@@ -182,13 +182,17 @@ def _called_off(now: datetime) -> Q:
     )
 
 
+def _heard(now: datetime) -> Q:
+    return Q(listens="") | Q(inbox_state__listening_until__gt=now)
+
+
 def _list_name(now: datetime, nudged: Collection[int]) -> Case:
     """Which list an item belongs to."""
     return Case(
         When(pk__in=nudged, then=Value(NUDGED.name)),
         When(_called_off(now), then=Value(CALLED_OFF.name)),
         When(acts_by__lte=now, then=Value(OVERDUE.name)),
-        When(IS_QUESTION & Q(inbox_state__reply=""), then=Value(QUESTIONS.name)),
+        When(IS_QUESTION & Q(inbox_state__reply="") & _heard(now), then=Value(QUESTIONS.name)),
         When(acts_by__lte=now + SOON, then=Value(DUE_SOON.name)),
         default=Value(TO_READ.name),
     )

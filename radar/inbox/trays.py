@@ -73,4 +73,4 @@ def _labelled(person: Person, trays: list[Tray]) -> list[Item]:
     for tray in trays:
         in_tray = Item.objects.filter(inbox_state__person=person, inbox_state__tray=tray)
         newest |= Q(pk__in=in_tray.order_by(*order).values("pk")[:LABELS])
-    return list(items().filter(newest).order_by(*order))
+    return list(items().prefetch_related("run").filter(newest).order_by(*order))

@@ -8,6 +8,7 @@ item = [
     path("later/", act_views.later, name="later"),
     path("undo/", act_views.undo, name="undo"),
     path("reply/", act_views.reply, name="reply"),
+    path("pickup/", act_views.pickup, name="pickup"),
     path("feedback/", item_views.feedback, name="feedback"),
     path("full-text/", item_views.full_text, name="full-text"),
     path("reopen/", item_views.reopen, name="reopen"),

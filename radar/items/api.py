@@ -13,7 +13,7 @@ from radar.items import replies as out
 from radar.items import requests
 from radar.items.bridges import add_bridge
 from radar.items.catching_up import advance_one_step
-from radar.items.decisions import record_replies_read
+from radar.items.decisions import record_outcomes_read
 from radar.items.queries import listed_for
 from radar.items.submitting import hand_out_item, submit_item, submit_items, withdraw_item, withdraw_thread
 from radar.items.waits import look_for_answer
@@ -38,7 +38,7 @@ class Items(RadarView):
         items = listed_for(self.source, **requests.filters_in(query))
         advance_one_step(person=self.source.person, now=self.now)
         found, following = self.page(items, query)
-        record_replies_read(source=self.source, items=found, now=self.now)
+        record_outcomes_read(source=self.source, items=found, now=self.now)
         results = out.DecisionSerializer(found, many=True, context={"source": self.source})
         return Response({"results": results.data, "next": following})
 
@@ -95,11 +95,13 @@ class WaitForAnswer(RadarView):
     @extend_schema(parameters=[requests.WaitQuery], responses=replies(ok=out.OutcomeSerializer))
     def get(self, request: Request, id: str) -> Response:
         """Wait until one of this source's own items is no longer `waiting`, or for the time-out."""
-        asked = self.query(requests.WaitQuery)
-        outcome = look_for_answer(source=self.source, public_id=id, **asked, now=self.now)
         # The waiting itself is done by `config.waiting`, so that it holds none of Django's threads.
+        asked, scope = self.query(requests.WaitQuery), request.META.get("asgi.scope", {})
+        if "waits" not in scope:
+            asked["timeout"] = 0
+        outcome = look_for_answer(source=self.source, public_id=id, **asked, now=self.now)
         if outcome.wait:
-            request.META.get("asgi.scope", {}).get("waits", []).append(outcome.wait)
+            scope["waits"].append(outcome.wait)
         return self.reply(out.OutcomeSerializer, outcome)
 
 

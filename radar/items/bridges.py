@@ -11,7 +11,7 @@ from personal.core.revisions import Actor
 from personal.models import Permission, Person, Source
 from personal.rules.refusal import Conflict
 from radar.items.catching_up import catch_up, lock_and_catch_up
-from radar.items.decisions import quarantine_damaged, record_replies_read, revise
+from radar.items.decisions import quarantine_damaged, record_outcomes_read, revise
 from radar.items.judging import Judge, give_reasons
 from radar.items.queries import item_for, item_of, with_ids
 from radar.models import Bridge, Decision, Item, Tray
@@ -37,7 +37,7 @@ def add_bridge(
     judge = catch_up(source.person, now, first=with_ids(public_id))
     item = item_for(source, public_id)
     _tracked_scope(judge, item)
-    record_replies_read(source=source, items=[item], now=now)
+    record_outcomes_read(source=source, items=[item], now=now)
     earlier = item.bridges.filter(source=source)
     latest = earlier.order_by("pk").last()
     if latest and sent == BridgeSubmission(latest.relation, latest.tracked_scope, latest.argument):

@@ -119,7 +119,12 @@ def _wake_items(judge: Judge, among: Q, at_most: int) -> bool:
     stale = whose_time_came(lambda item: item.valid_until if item.inbox_state.asking_since else None)
     for item in stale:
         item.inbox_state.asking_since = None
-    save_inbox_states(list({*in_digest, *back, *stale}))
+
+    unread = whose_time_came(lambda item: item.inbox_state.pickup_due_at)
+    for item in unread:
+        item.inbox_state.done_at = None
+        item.inbox_state.request_attention(now)
+    save_inbox_states(list({*in_digest, *back, *stale, *unread}))
     return len(found) == at_most
 
 

@@ -53,17 +53,24 @@ def call_off(items: Sequence[Item], *, trigger: Trigger, by: Actor, now: datetim
     withdraw(items, trigger=trigger, by=by, now=now)
 
 
-def record_replies_read(*, source: Source, items: Iterable[Item], now: datetime) -> None:
-    """Note that the source has been given these replies, so that asking again starts a new question."""
-    own = [item.inbox_state for item in items if item.source_id == source.pk]
-    if unread := [inbox_state for inbox_state in own if inbox_state.reply and not inbox_state.reply_read_at]:
-        with transaction.atomic(savepoint=False):
-            lock(source.person)
-            InboxState.objects.filter(pk__in=[inbox_state.pk for inbox_state in unread]).update(
-                reply_read_at=now
-            )
-        for inbox_state in unread:
-            inbox_state.reply_read_at = now
+def record_outcomes_read(
+    *, source: Source, items: Iterable[Item], waited: bool = False, now: datetime
+) -> None:
+    """Note that a source has been told how its questions ended. Call it whenever items go out to one.
+
+    An answer is good for one asking, and a sender that was told of none is no longer waiting. One that
+    `listens` reads its answer only by waiting for it.
+    """
+    own = [item.inbox_state for item in items if item.source_id == source.pk and (waited or not item.listens)]
+    answered = [state for state in own if state.reply and not state.reply_read_at]
+    closed = [state for state in own if state.done_at and not state.reply and state.is_listening(now)]
+    for states, field in ((answered, "reply_read_at"), (closed, "listening_until")):
+        if states:
+            with transaction.atomic(savepoint=False):
+                lock(source.person)
+                InboxState.objects.filter(pk__in=[state.pk for state in states]).update(**{field: now})
+        for state in states:
+            setattr(state, field, now)
 
 
 def quarantine_damaged(items: Iterable[Item]) -> list[Item]:
@@ -78,7 +85,7 @@ def reading_text(items: Sequence[Item]) -> Iterator[Item]:
     yield from (item for item in items if item.pk not in without)
     if not without:
         return
-    names = [name for name in Item.LONG_FIELDS if name in Item.TEXT_FIELDS]
+    names = [name for name in Item.LONG_FIELDS if name != "search_text"]
     for row in Item.objects.filter(pk__in=without).values("pk", *names).iterator(chunk_size=10):
         item = without[row.pop("pk")]
         vars(item).update(row)

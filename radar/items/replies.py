@@ -208,6 +208,7 @@ class OutcomeSerializer(serializers.Serializer):
     reply = serializers.CharField(allow_null=True)
     chosen = serializers.BooleanField(help_text="True if they pressed one of the choices, and didn't type.")
     away = serializers.BooleanField(help_text="Whether they have said that they are away from their desk.")
+    listening = serializers.BooleanField(help_text="Whether to go on waiting.")
     message = serializers.CharField()
 
     def to_representation(self, outcome: Outcome) -> dict[str, Any]:
@@ -218,6 +219,7 @@ class OutcomeSerializer(serializers.Serializer):
             "reply": item.inbox_state.reply or None,
             "chosen": bool(item.inbox_state.reply) and item.inbox_state.reply_chosen,
             "away": outcome.away,
+            "listening": outcome.listening,
             "message": _how_it_stands(outcome),
         }
 

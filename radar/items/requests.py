@@ -13,6 +13,7 @@ from personal.rules.resolutions import Resolution
 from radar.models import Bridge, Decision, Item
 from radar.rules.context import MAX_REF, Fact, read_fact
 from radar.rules.resolution import Rendering
+from radar.rules.runs import Listens
 from radar.rules.submissions import MAX_BATCH, BridgeSubmission, Submission
 from radar.rules.units import MAX_UNITS, Role, Unit
 
@@ -78,6 +79,9 @@ class NewItem(fields.Strict):
     thread = fields.Text(Item.MAX_THREAD, help_text="The sender's name for one run, to group its items.")
     also_in_terminal = serializers.BooleanField(
         required=False, help_text="It is shown in a terminal too, so its nudge waits a little."
+    )
+    listens = fields.Choice(
+        Listens, help_text="Offer an answer only while a wait is open. Omit it if you may poll later."
     )
     non_interruptive = serializers.BooleanField(required=False)
     delay_exceeds_interruption = serializers.BooleanField(required=False, help_text="Needs `interrupt`.")

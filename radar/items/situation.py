@@ -1,13 +1,17 @@
 """Reading what is known of the person's day, as the timing table takes it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import F, Q, QuerySet
 
 from personal.models import Person
 from radar.models import BusyInterval, Calendar, ContextFact, Schedule
 from radar.rules.circumstances import LOOK_AHEAD, Circumstances, Situation
+from radar.rules.context import Key, state
 from radar.rules.intervals import SHORTEST_BREAK, Interval, stretches
+from radar.rules.runs import Listens
+
+LEFT_TERMINAL_AFTER = timedelta(minutes=5)
 
 
 def schedule_of(person: Person) -> Schedule:
@@ -61,3 +65,15 @@ def situation_of(schedule: Schedule, now: datetime) -> Situation:
 
 def situation_at(person: Person, now: datetime) -> Situation:
     return situation_of(schedule_of(person), now)
+
+
+def listens_now(listens: str, schedule: Schedule, now: datetime) -> bool:
+    """Whether a sender that listens in this way should wait for an answer at this moment."""
+    if listens == Listens.WHILE_AWAY_FROM_TERMINAL:
+        stopped_typing = schedule.typed_at is None or schedule.typed_at <= now - LEFT_TERMINAL_AFTER
+        return schedule.away or stopped_typing or _in_a_meeting(schedule, now)
+    return schedule.away if listens == Listens.WHILE_AWAY else listens != Listens.NEVER
+
+
+def _in_a_meeting(schedule: Schedule, now: datetime) -> bool:
+    return state(situation_of(schedule, now).facts, Key.CALENDAR_STATE) == "in_meeting"

@@ -19,7 +19,7 @@ from personal.rules.text import one_line
 from radar.items import sweeps
 from radar.items.bridges import bridge_from
 from radar.items.catching_up import catch_up
-from radar.items.decisions import call_off, quarantine_damaged, record_replies_read, revise
+from radar.items.decisions import call_off, quarantine_damaged, record_outcomes_read, revise
 from radar.items.judging import (
     DEADLINE_OF_A_DAY,
     DEFAULT_DEADLINE,
@@ -30,11 +30,14 @@ from radar.items.judging import (
 from radar.items.queries import item_for, latest_by_key, open_in_thread, with_ids
 from radar.models import Bridge, Decision, Feedback, InboxState, Item, Tray
 from radar.rules.questions import State
+from radar.rules.runs import Listens
 from radar.rules.submissions import Submission
 from radar.rules.timing import Mode
 
 RETRY_WINDOW = timedelta(hours=1)
 WITHDRAWN_LISTED = 500
+# How long a sender that listens may take between sending and waiting, or between two waits.
+NEXT_WAIT_WITHIN = timedelta(seconds=10)
 
 Trigger = Decision.Trigger
 
@@ -65,7 +68,7 @@ def submit_items(
     for submission in submissions:
         earlier = latest.get(submission.key)
         if earlier and (once_a_key or _is_retry(submission, earlier, now)):
-            record_replies_read(source=source, items=[earlier], now=now)
+            record_outcomes_read(source=source, items=[earlier], now=now)
             results.append(Submitted(earlier, created=False))
             continue
         item = _item(source, submission, now)
@@ -103,7 +106,7 @@ def _is_retry(submission: Submission, earlier: Item, now: datetime) -> bool:
     ):
         return False
     # Asking again is a new question once the first has been closed or its deadline has passed.
-    ended = inbox_state.question.state_at(now) in (State.DISMISSED, State.EXPIRED, State.STALE)
+    ended = inbox_state.question.outcome_at(now) in (State.DISMISSED, State.EXPIRED, State.STALE)
     if earlier.awaits_reply and (ended or inbox_state.reply_is_late):
         return False
     return earlier.decision.pending or now - earlier.received_at < RETRY_WINDOW
@@ -136,6 +139,10 @@ def _item(source: Source, submission: Submission, now: datetime) -> Item:
         format=submission.format,
         thread=submission.thread,
         also_in_terminal=submission.also_in_terminal,
+        listens=submission.listens,
+        run_id=submission.run_id,
+        kind=submission.kind,
+        details=submission.details,
         url=submission.url,
         scope=source.scope_for(submission.scope),
         acts_by=submission.deadline(now),
@@ -163,6 +170,8 @@ def _decide(judge: Judge, item: Item, bridges: Sequence[Bridge], submission: Sub
     # Left unsaved. It spares the reply a query for feedback that a new item can't have.
     Feedback(item=item)
     _apply_defaults(judge, item, submission)
+    if item.listens not in ("", Listens.NEVER):
+        inbox_state.listening_until = judge.now + NEXT_WAIT_WITHIN
     item.digest = decision.item_digest = item.compute_digest()
 
     if judge.qualify(item, bridges):
@@ -194,7 +203,7 @@ def withdraw_item(*, source: Source, public_id: str, now: datetime) -> Item:
     if item.source_id != source.pk:
         raise NotAllowed("NOT_ALLOWED", "Only the source that sent an item may withdraw it.")
     clear_items([item], by=source, now=now)
-    record_replies_read(source=source, items=[item], now=now)
+    record_outcomes_read(source=source, items=[item], now=now)
     return item
 
 
@@ -233,7 +242,7 @@ def hand_out_item(*, source: Source, public_id: str, now: datetime) -> Item:
     lock_and_authorize(source, Permission.SUBMIT, Permission.READ)
     catch_up(source.person, now, first=with_ids(public_id))
     item = item_for(source, public_id)
-    record_replies_read(source=source, items=[item], now=now)
+    record_outcomes_read(source=source, items=[item], now=now)
     if not item.erased_at:
         digest = item.digest_at(Resolution.SOURCE)
         record_model_receipt(

@@ -17,6 +17,14 @@ from radar.items.waits import ask, look_for_answer
 from radar.models import Bridge, Decision, Item
 from radar.rules.submissions import BridgeSubmission
 
+# Hosts give up on a call after about a minute.
+LONGEST_TOOL_WAIT = 50
+TIMEOUT = {"timeout": f"Seconds to wait: {requests.USUAL_WAIT} by default. It ends by {LONGEST_TOOL_WAIT}."}
+
+
+def _seconds(asked: int | None) -> int:
+    return requests.USUAL_WAIT if asked is None else min(asked, LONGEST_TOOL_WAIT)
+
 
 class OneItem(fields.Strict):
     id = fields.Text(100, required=True, help_text="The item's `id`, as another radar tool gave it.")
@@ -72,7 +80,7 @@ SUBMIT = Tool(
 
 class Question(requests.NewItem, requests.WithTimeout):
     def build(self, values: dict[str, Any]) -> Any:
-        return {"timeout": values.pop("timeout", requests.USUAL_WAIT), "submission": super().build(values)}
+        return {"timeout": _seconds(values.pop("timeout", None)), "submission": super().build(values)}
 
 
 _STATES = (
@@ -92,7 +100,7 @@ ASK = Tool(
     ),
     needs=(Permission.SUBMIT,),
     takes=Question,
-    explained=SUBMIT.explained,
+    explained={**(SUBMIT.explained or {}), **TIMEOUT},
     act=lambda source, asked, now: ask(source=source, **asked, now=now),
     gives=replies.OutcomeSerializer,
 )
@@ -100,7 +108,7 @@ ASK = Tool(
 
 class WaitForItem(OneItem, requests.WithTimeout):
     def build(self, values: dict[str, Any]) -> dict[str, Any]:
-        return {"public_id": values["id"], "timeout": values.get("timeout", requests.USUAL_WAIT)}
+        return {"public_id": values["id"], "timeout": _seconds(values.get("timeout"))}
 
 
 WAIT = Tool(
@@ -109,6 +117,7 @@ WAIT = Tool(
     description=f"Wait for the answer to a question of yours, and get it as soon as there is one. {_STATES}",
     needs=(Permission.SUBMIT,),
     takes=WaitForItem,
+    explained=TIMEOUT,
     act=lambda source, asked, now: look_for_answer(source=source, **asked, now=now),
     gives=replies.OutcomeSerializer,
     reads_only=True,

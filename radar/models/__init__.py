@@ -6,6 +6,7 @@ from radar.models.items import Item
 from radar.models.nudges import Channel, Nudge, VapidKey
 from radar.models.receipts import Feedback, HumanReceipt
 from radar.models.retention import Pruning, Retention
+from radar.models.runs import Run
 from radar.models.subscriptions import BusyInterval, Calendar, CalendarFile, Feed, SeenEntries
 from radar.models.watches import Bridge, Watch
 
@@ -26,6 +27,7 @@ __all__ = [
     "Nudge",
     "Pruning",
     "Retention",
+    "Run",
     "Schedule",
     "SeenEntries",
     "Sweep",

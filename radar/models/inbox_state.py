@@ -34,7 +34,15 @@ NO_DEADLINE = datetime(9000, 1, 1, tzinfo=UTC)
 class InboxState(models.Model):
     """An item's state in the inbox, which changes without a revision: done, put off, answered, due."""
 
+    class Ending(models.TextChoices):
+        """Why a run's hook withdrew an item, where it knows."""
+
+        SETTLED = "settled", "It was settled in its terminal."
+        PROMPT = "prompt", "You typed a new prompt in its terminal."
+
     MAX_REPLY = 10_000
+    # An answer that a waiting sender hasn't read by then comes back to the inbox, to say so.
+    PICKUP_WITHIN = timedelta(seconds=90)
 
     item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="inbox_state")
     person = models.ForeignKey(Person, models.CASCADE, related_name="inbox_states", db_index=False)
@@ -71,6 +79,9 @@ class InboxState(models.Model):
     reply_chosen = models.BooleanField(default=False)
     # When the reply first went out to its source.
     reply_read_at = models.DateTimeField(null=True, blank=True)
+    # When its sender stops waiting for an answer, or stopped. Each request to wait moves it on.
+    listening_until = models.DateTimeField(null=True, blank=True)
+    ending = models.CharField(max_length=7, blank=True, default="", choices=Ending)
 
     class Meta:
         db_table = "radar_marks"
@@ -135,12 +146,13 @@ class InboxState(models.Model):
     def _times_to_watch(self, decision: Decision) -> list[datetime | None]:
         if not decision.pending:
             back_at = self.later_until if self.tray == Tray.LATER else None
-            return [back_at, self.item.valid_until if self.asking_since else None]
+            return [back_at, self.item.valid_until if self.asking_since else None, self.pickup_due_at]
         return [self.item.valid_until, self.expires_at, self.digest_at, self.boundary_until]
 
     @property
     def _gone(self) -> bool:
-        return bool(self.replaced_at or self.item.source.revoked_at)
+        # What a run no longer needs stays on its own page.
+        return bool(self.replaced_at or self.item.source.revoked_at or (self.cleared_at and self.item.kind))
 
     @property
     def _unwanted(self) -> bool:
@@ -162,7 +174,30 @@ class InboxState(models.Model):
             done=bool(self.done_at),
             valid_until=item.valid_until,
             deadline=item.acts_by,
+            heard_until=(self.listening_until or item.received_at) if item.listens else None,
         )
+
+    def is_listening(self, now: datetime) -> bool:
+        """As far as is known, its sender still waits for an answer."""
+        return self.item.awaits_reply and (self.listening_until is None or now < self.listening_until)
+
+    def pickup_at(self, now: datetime) -> str:
+        """Whether its reply has been `read`, is still `awaited`, or found `nobody` listening."""
+        if self.reply_read_at:
+            return "read"
+        gone = self.item.listens and (self.listening_until is None or self.listening_until <= now)
+        return "nobody" if gone or self._unwanted else "awaited"
+
+    @property
+    def pickup_due_at(self) -> datetime | None:
+        unread = self.item.listens and not self.reply_read_at and not self._unwanted
+        if unread and self.replied_at and self.done_at == self.replied_at:
+            return self.replied_at + self.PICKUP_WITHIN
+        return None
+
+    @property
+    def is_at_hand(self) -> bool:
+        return self.tray in AT_HAND
 
     @property
     def reply_is_late(self) -> bool:
@@ -172,7 +207,7 @@ class InboxState(models.Model):
     def came_back(self) -> bool:
         """It was put off, and its time has come."""
         asked_again = self.surfaced_at and self.presented_at and self.presented_at < self.surfaced_at
-        return bool(asked_again) and not self.later_until
+        return bool(asked_again) and not (self.later_until or self.reply)
 
     @property
     def can_be_put_back(self) -> bool:

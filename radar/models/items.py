@@ -10,8 +10,10 @@ from personal.rules import checksums, scopes
 from personal.rules.display.characters import Style, as_line
 from personal.rules.display.words import opening_of
 from personal.rules.resolutions import Resolution
+from radar.models.runs import Run
 from radar.rules.qualification import Candidate
 from radar.rules.resolution import Rendering
+from radar.rules.runs import Block, Kind, Listens, Shape
 from radar.rules.units import Role, Unit
 
 # The same as `Item.is_question`, for a query.
@@ -52,11 +54,14 @@ class Item(ErasableText):
         *("public_id", "person_id", "source_id", "scope", "acts_by", "non_interruptive"),
         *("delay_exceeds_interruption", "evidence_standing", "published_at", "valid_until", "received_at"),
     )
-    ERASED_WITH_TEXT = ("request_digest", "search_text", "thread", "tags")
-    DIGESTED_WHEN_SET = ("format", "awaits_reply", "skip_digest", "thread", "also_in_terminal", "tags")
+    ERASED_WITH_TEXT = ("request_digest", "search_text", "thread", "tags", "details")
+    DIGESTED_WHEN_SET = (
+        *("format", "awaits_reply", "skip_digest", "thread", "also_in_terminal", "tags"),
+        *("listens", "kind", "details"),
+    )
 
     # What can be large, and isn't needed to time an item.
-    LONG_FIELDS = ("text", "units", "renderings", "search_text")
+    LONG_FIELDS = ("text", "units", "renderings", "details", "search_text")
 
     public_id = models.CharField("id", max_length=20, unique=True, default=new_public_id, editable=False)
     person = models.ForeignKey(Person, models.CASCADE, related_name="items")
@@ -74,6 +79,14 @@ class Item(ErasableText):
     thread = models.CharField(max_length=MAX_THREAD, blank=True, default="")
     # Its sender shows it in a terminal too, where the person may be about to deal with it.
     also_in_terminal = models.BooleanField(default=False)
+    # Empty if its sender may read an answer at any time.
+    listens = models.CharField(
+        max_length=24, blank=True, default="", choices=[(each.value, each.value) for each in Listens]
+    )
+    run = models.ForeignKey(Run, models.SET_NULL, null=True, blank=True, related_name="items", db_index=False)
+    kind = models.CharField(
+        max_length=10, blank=True, default="", choices=[(each.value, each.value) for each in Kind]
+    )
     non_interruptive = models.BooleanField(default=False)
     delay_exceeds_interruption = models.BooleanField(default=False)
     evidence_standing = models.CharField(max_length=13, choices=EvidenceStanding, default="unknown")
@@ -91,6 +104,8 @@ class Item(ErasableText):
     format = models.CharField(max_length=8, choices=Format, blank=True, default="")
     units = models.JSONField(default=list, blank=True)
     renderings = models.JSONField(default=list, blank=True)
+    # For a request of a run: its `blocks`, its `subagent`, the choice that is a `grant`, and `several`.
+    details = models.JSONField(default=dict, blank=True)
     # The title and text as History compares them, since neither database ignores accents unaided.
     search_text = models.TextField(blank=True, editable=False)
 
@@ -98,6 +113,7 @@ class Item(ErasableText):
         indexes = [
             models.Index(fields=["source", "key", "id"], condition=~Q(key=""), name="item_by_key"),
             models.Index(fields=["source", "thread", "id"], condition=~Q(thread=""), name="item_by_thread"),
+            models.Index(fields=["run", "id"], condition=Q(run__isnull=False), name="item_by_run"),
             models.Index(fields=["person", "received_at", "id"], name="item_by_arrival"),
         ]
 
@@ -152,6 +168,10 @@ class Item(ErasableText):
             valid_until=self.valid_until,
             claim_scope=self.claim_scope,
         )
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [Block(Shape(shape), *rest) for shape, *rest in self.details.get("blocks", ())]
 
     def quoted_units(self) -> list[Unit]:
         return [Unit(u["id"], u["quote"], Role(u["role"]), tuple(u["depends_on"])) for u in self.units]

@@ -11,6 +11,7 @@ class HumanReceipt(AppendOnly):
     class Page(models.TextChoices):
         INBOX = "inbox", "the inbox"
         ITEM = "item", "its own page"
+        RUN = "run", "the page of its run"
 
     shows_presentation = True
 

@@ -27,6 +27,7 @@ class Pruning(models.Model):
     class Kind(models.TextChoices):
         ITEM = "item"
         PLAN = "plan"
+        RUN = "run"
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="prunings", db_index=False)
     day = models.DateField()

@@ -32,6 +32,8 @@ FIRST_INTERVAL = timedelta(minutes=15)
 LONGEST_INTERVAL = timedelta(hours=4)
 INTERRUPTIONS_REMEMBERED = timedelta(hours=12)
 
+# A finished turn is no news to someone who typed to an agent this recently.
+STILL_TYPING = timedelta(minutes=2)
 # A stored time further ahead than this was written while the system clock was wrong.
 CLOCK_TOLERANCE = timedelta(minutes=1)
 
@@ -64,6 +66,9 @@ class Asking:
     source: str = ""
     subject: str = ""
     in_terminal_since: datetime | None = None
+    ends_turn: bool = False
+    # The person has the page of its run in front of them.
+    watched_until: datetime | None = None
 
     @property
     def overdue(self) -> bool:
@@ -191,6 +196,8 @@ class Pace:
     # When each subject interrupted. Empty while the person is free, since nothing interrupts then.
     interruptions: Mapping[str, Sequence[datetime]] = field(default_factory=dict)
     terminal_grace: timedelta = timedelta()
+    # When the person last typed to an agent. Empty while Away is on.
+    typed_at: datetime | None = None
 
     @property
     def soonest(self) -> datetime:
@@ -210,6 +217,10 @@ class Pace:
         until = self.now
         if item.in_terminal_since and item.in_terminal_since <= self.now + CLOCK_TOLERANCE:
             until = max(until, item.in_terminal_since + self.terminal_grace)
+        if item.ends_turn and self.typed_at and self.typed_at <= self.now + CLOCK_TOLERANCE:
+            until = max(until, self.typed_at + STILL_TYPING)
+        if item.watched_until and item.watched_until <= self.now + CLOCK_TOLERANCE:
+            until = max(until, item.watched_until)
         if times := self.interruptions.get(item.subject):
             interval = min(FIRST_INTERVAL * (1 << min(len(times) - 1, 10)), LONGEST_INTERVAL)
             until = max(until, max(times) + interval)

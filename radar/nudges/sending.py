@@ -42,6 +42,7 @@ from radar.nudges.rules import (
     subject_of,
 )
 from radar.rules.circumstances import Situation
+from radar.rules.runs import Kind
 from radar.rules.timing import Mode
 
 # How much of its text tells the subject of an item that has no key.
@@ -75,7 +76,11 @@ def outbox(channel: Channel) -> QuerySet[Item]:
     )
     asking = items().filter(inbox_state__person=channel.person_id, inbox_state__asking_since__isnull=False)
     # Asking again clears `nudged_at`, which holds even if the last nudge was dated by a clock that was fast.
-    return asking.filter(Q(inbox_state__nudged_at=None) | ~Exists(told), inbox_state__cleared_at=None)
+    return asking.filter(
+        Q(inbox_state__nudged_at=None) | ~Exists(told),
+        inbox_state__cleared_at=None,
+        inbox_state__reply_read_at=None,
+    )
 
 
 def asking_of(channel: Channel, situation: Situation, last_digest_at: datetime | None) -> Iterator[Asking]:
@@ -99,7 +104,7 @@ def asking_of(channel: Channel, situation: Situation, last_digest_at: datetime |
         terminal_at=Case(When(also_in_terminal=True, then="received_at")),
     ).values(
         *("pk", "source_id", "key", "title", "acts_by", "inbox_state__asking_since", "inbox_state__tray"),
-        *("opening", "question", "urgent", "in_digest", "terminal_at"),
+        *("opening", "question", "urgent", "in_digest", "terminal_at", "kind", "run__watched_until"),
     )
     # A source that was added since has set `stirred`, so its items are in the next look.
     for row in rows.filter(source__in=sources).iterator():
@@ -117,6 +122,8 @@ def asking_of(channel: Channel, situation: Situation, last_digest_at: datetime |
             source=source.name,
             subject=subject_of(source.pk, row["key"], row["title"], row["opening"]),
             in_terminal_since=row["terminal_at"],
+            ends_turn=row["kind"] in (Kind.TURN, Kind.FAILURE),
+            watched_until=row["run__watched_until"],
         )
 
 
@@ -132,6 +139,7 @@ def pace_of(channel: Channel, schedule: Schedule, situation: Situation) -> Pace:
         unheeded=sum(at > since for at in latest),
         interruptions=_interruptions(sent, now) if situation.costly_because else {},
         terminal_grace=timedelta() if schedule.away else schedule.terminal_grace,
+        typed_at=None if schedule.away else schedule.typed_at,
     )
 
 

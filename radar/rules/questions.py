@@ -10,6 +10,7 @@ class State(StrEnum):
     ANSWERED = "answered"
     DISMISSED = "dismissed"
     EXPIRED = "expired"
+    UNHEARD = "unheard"
     ERASED = "erased"
     REVOKED = "revoked"
     REPLACED = "replaced"
@@ -25,7 +26,7 @@ class State(StrEnum):
     @property
     def called_off(self) -> bool:
         """Nobody is asking any more, though the person neither answered it nor closed it."""
-        return self not in (State.OPEN, State.ANSWERED, State.DISMISSED, State.EXPIRED)
+        return self not in (State.OPEN, State.ANSWERED, State.DISMISSED, State.EXPIRED, State.UNHEARD)
 
     @property
     def words(self) -> str:
@@ -37,6 +38,7 @@ _WORDS = {
     State.ANSWERED: "It has been answered already.",
     State.DISMISSED: "You closed it without an answer.",
     State.EXPIRED: "Its deadline has passed.",
+    State.UNHEARD: "Nothing is waiting for an answer from here.",
     State.ERASED: "You erased it.",
     State.REVOKED: "You revoked its source.",
     State.REPLACED: "Its source replaced it with a newer one.",
@@ -59,9 +61,17 @@ class Question:
     done: bool = False
     valid_until: datetime | None = None
     deadline: datetime | None = None
+    # Empty if its sender may read an answer at any time.
+    heard_until: datetime | None = None
 
     def state_at(self, now: datetime) -> State:
-        """The first match counts."""
+        """As the person is told it. An answer is taken only while something will read it."""
+        outcome = self.outcome_at(now)
+        unheard = self.heard_until is not None and self.heard_until <= now
+        return State.UNHEARD if unheard and outcome.takes_answer else outcome
+
+    def outcome_at(self, now: datetime) -> State:
+        """As its sender is told it. The first match counts."""
         matches = (
             (State.ANSWERED, self.answered),
             (State.ERASED, self.erased),

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
+from typing import Any
 
 from personal.rules.checksums import digest
 from personal.rules.display.characters import Style
@@ -47,6 +48,11 @@ class Submission:
     thread: str = ""
     also_in_terminal: bool = False
     tags: tuple[str, ...] = ()
+    listens: str = ""
+    # For an item of a run.
+    run_id: int | None = None
+    kind: str = ""
+    details: dict[str, Any] = field(default_factory=dict)
     # Run here, because checking a long item takes too long to do under its person's lock.
     checks: tuple[Check, ...] = field(init=False, default=(), compare=False)
 

@@ -123,6 +123,15 @@ class AgentsForm(forms.Form):
             "about to answer there. While Away is on, there is no such wait."
         ),
     )
+    always_listen = forms.BooleanField(
+        label="Claude Code always waits for a reply from here",
+        required=False,
+        help_text=(
+            "Otherwise it waits at the end of a turn only while you are away from the terminal: Away is on, "
+            "you are in a meeting, or you have typed to no agent for five minutes. "
+            "You can type to it meanwhile."
+        ),
+    )
 
     def clean_terminal_grace(self) -> timedelta:
         return timedelta(seconds=self.cleaned_data["terminal_grace"])

@@ -71,10 +71,14 @@ def quiet_hours(request: PersonRequest) -> HttpResponse:
 
 
 def agents(request: PersonRequest) -> HttpResponse:
-    seconds = int(schedule_of(request.user).terminal_grace.total_seconds())
-    form = AgentsForm(posted(request), initial={"terminal_grace": seconds})
+    schedule = schedule_of(request.user)
+    initial = {
+        "terminal_grace": int(schedule.terminal_grace.total_seconds()),
+        "always_listen": schedule.always_listen,
+    }
+    form = AgentsForm(posted(request), initial=initial)
     if form.is_valid():
-        context.set_terminal_grace(by=request.user, grace=form.cleaned_data["terminal_grace"])
+        context.set_agent_settings(by=request.user, **form.cleaned_data)
         messages.success(request, "Saved.")
         return redirect("agent-settings")
     return render(request, "radar/schedule/settings_agents.html", {"form": form})

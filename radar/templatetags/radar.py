@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 
 from personal.models import Person, Source
-from personal.rules.display.characters import Format, prepared
+from personal.rules.display.characters import Format, Style, prepared
 from personal.rules.display.html import to_html
 from personal.rules.display.parsing import MAX_COST, cost_of
 from personal.rules.times import length_in_words
@@ -26,6 +26,7 @@ from radar.inbox.later import Moment
 from radar.inbox.presenting import Shown
 from radar.inbox.why_now import when_it_comes
 from radar.items import bridges
+from radar.items.queries import items_of, with_ids
 from radar.models import Bridge, Calendar, Channel, Decision, Item, Tray
 from radar.models.decisions import in_short
 from radar.nudges.channels import vapid_key
@@ -34,6 +35,7 @@ from radar.rules.circumstances import Situation
 from radar.rules.intervals import Interval
 from radar.rules.qualification import qualify
 from radar.rules.questions import State
+from radar.runs.highlighting import code_html, exact
 
 register = template.Library()
 
@@ -50,6 +52,8 @@ _CALLED_OFF = {
 PAGE_BUDGET = 2 * MAX_COST
 SHORT = 300
 register.filter(in_short)
+register.filter(code_html)
+register.filter(exact)
 
 
 @register.filter
@@ -80,6 +84,27 @@ def outcome_if_confirmed(bridge: Bridge) -> str:
 @register.filter
 def state_of(item: Item, situation: Situation) -> State:
     return item.inbox_state.question.state_at(situation.now)
+
+
+@register.filter
+def is_awaited(item: Item, situation: Situation) -> bool:
+    return state_of(item, situation) is State.OPEN and item.inbox_state.is_listening(situation.now)
+
+
+@register.filter
+def pickup_of(item: Item) -> str:
+    return item.inbox_state.pickup_at(timezone.now())
+
+
+@register.simple_tag
+def answered_item(person: Person, tags: str) -> Item | None:
+    """The item that a message with the tags `answer:ID` is about."""
+    return items_of(person).filter(with_ids(tags.removeprefix("answer:"))).first()
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(to_html(text, Style(Format.MARKDOWN, question=True)))
 
 
 @register.filter

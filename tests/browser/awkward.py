@@ -14,6 +14,7 @@ from personal.rules.precedence import Statement
 from radar.feeds.sync import import_feeds
 from radar.models import Calendar, Feed
 from radar.nudges.channels import add_channel
+from radar.rules.runs import Shape
 from tests.factories import PASSWORD
 
 TITLE = "W" * 300
@@ -48,6 +49,13 @@ def seed(own_url):
         send(**fields)
     Visitor(person).press(f"/items/{put_off}/", "later", until="digest")
 
+    blocks = [{"shape": shape, "name": URL, "text": TEXT, "old": URL} for shape in Shape]
+    labels = dict.fromkeys(("host", "machine", "project", "branch", "task"), TITLE[:200])
+    asked = {"key": "k", "kind": "permission", "title": TITLE, "blocks": blocks, "subagent": TITLE[:200]}
+    request = sender.post("runs", thread="t", **labels, state="working", takes_message=True, item=asked)[
+        "item"
+    ]
+
     seen = sender.post("observations", scope=SCOPE, behaviour=URL[:200], evidence=TEXT)["id"]
     proposal = {"kind": "preference", "confidence": "low", "consequence": "low", "evidence": [seen]}
     belief, blocked = (sender.post("proposals", proposition=text, **proposal)["id"] for text in (URL, TITLE))
@@ -64,6 +72,8 @@ def seed(own_url):
 
     known = {
         "item": item,
+        "run": person.runs.latest("pk").public_id,
+        "request": request["id"],
         "shortened": person.items.exclude(renderings=[]).earliest("pk").public_id,
         "belief": belief,
         "rule": str(rule),

@@ -5,7 +5,7 @@ NOT_FOUND = ["/setup/used/", "/no-such-page/"]
 
 # These are looked at twice: in a new account, for their empty states, and in a lived-in one.
 IN_ANY_ACCOUNT = [
-    *("/inbox/", "/inbox/waiting/", "/inbox/withheld/", "/history/", "/week/"),
+    *("/inbox/", "/inbox/waiting/", "/inbox/withheld/", "/history/", "/week/", "/agents/"),
     *("/review/", "/review/together/", "/about/", "/about/plan/", "/about/past/", "/about/blocks/"),
     *("/about/tidy/", "/about/observations/", "/watches/", "/sources/", "/feeds/"),
     *("/settings/calendars/", "/settings/nudges/"),
@@ -13,6 +13,7 @@ IN_ANY_ACCOUNT = [
 
 LIVED_IN = [
     *("/items/{item}/", "/items/{shortened}/", "/inbox/later/", "/history/?outcome=held&until=x"),
+    *("/agents/{run}/", "/items/{request}/"),
     *("/beliefs/{belief}/", "/beliefs/inf-001/", "/beliefs/{belief}/reword/"),
     *("/rules/new/", "/rules/{rule}/", "/about/observations/{observation}/", "/about/import/"),
     *("/watches/new/", "/watches/{watch}/", "/feeds/{feed}/"),
@@ -38,7 +39,7 @@ BY_TEMPLATE = [
 # These answer a GET, but not with a page of Tactful's own.
 NOT_PAGES = [
     *("/", "/healthz", "/inbox/aside/", "/inbox/count/", "/inbox/today/", "/inbox/next-question/"),
-    "/sources/1/heard/",
+    *("/sources/1/heard/", "/sources/1/first-run/", "/agents/a/news/", "/items/a/pickup/"),
 ]
 # Only the browser that has just asked for a token is shown these.
 AFTER_A_FORM = ["/settings/devices/code/", "/welcome/", "/sources/1/connect/", "/sources/1/connect/codex/"]

@@ -1,5 +1,9 @@
 """Ada, signed in to a running server, and the source that her agents use."""
 
+import html
+import re
+from datetime import UTC, datetime, timedelta
+
 from tests.server import wait_for
 
 
@@ -7,28 +11,56 @@ class Ada:
     def __init__(self, server):
         self.server = server
         self.agent = server.add_source("agent", "model", "--scope", "work")
+        self.observer = server.add_source("observer", "system", "--allow", "observe")
         self.session = server.signed_in()
         self.earlier = set()
 
     def start_afresh(self):
-        self.earlier = {item["id"] for item in self.agent.get("items/")["results"]}
+        self.earlier = {each for (each,) in self.server.rows("SELECT public_id FROM radar_item")}
         self.set_away(False)
+        self.sits_at_terminal()
+
+    def sits_at_terminal(self):
+        self.agent.post("runs/", thread="elsewhere", host="Another agent", typed=True, state="ended")
+
+    def stops_typing(self, minutes):
+        """As if that long had passed."""
+        typed_at = datetime.now(UTC) - timedelta(minutes=minutes)
+        self.server.rows(f"UPDATE radar_schedule SET typed_at = '{typed_at:%F %T}' RETURNING 1")
+
+    def reads(self, path):
+        return html.unescape(self.session.get(f"{self.server.url}{path}", timeout=30).text)
+
+    def sees_run(self, state):
+        """Waits until the run last heard from is in this state, and gives its page's address."""
+
+        def listed():
+            (latest,) = self.server.rows("SELECT public_id FROM radar_run ORDER BY heard_at DESC LIMIT 1")[0]
+            row = re.search(rf"/agents/{latest}/.*?</li>", self.reads("/agents/"), re.DOTALL)
+            return row and state in row[0] and f"/agents/{latest}/"
+
+        return wait_for(listed, f"the run to be {state}")
+
+    def has_nothing(self, titled):
+        wait_for(lambda: not any(titled in item["title"] for item in self.open_items()), f"no {titled}")
 
     def open_items(self):
         """With their text, oldest first."""
-        listed = self.agent.get("items/")["results"][::-1]
-        new = [item for item in listed if item["id"] not in self.earlier]
-        still_open = [item for item in new if not (item["cleared"] or item["done"] or item["reply"])]
-        return [self.agent.get(f"items/{item['id']}/") for item in still_open]
+        # Not from the API's list, which would count as the agent reading its answers.
+        still_open = self.server.rows(
+            "SELECT public_id FROM radar_item JOIN radar_marks ON item_id = radar_item.id"
+            " WHERE cleared_at IS NULL AND done_at IS NULL AND reply = '' ORDER BY radar_item.id"
+        )
+        return [self.agent.get(f"items/{each}/") for (each,) in still_open if each not in self.earlier]
 
     def next_item(self, titled=""):
         def found():
             return [item for item in self.open_items() if titled in (item["title"] or "")]
 
-        return wait_for(found, f"an item {titled}", 90)[0]
+        return wait_for(found, f"an item {titled}", 45)[0]
 
     def page(self, item):
-        return self.session.get(f"{self.server.url}/items/{item['id']}/", timeout=30).text
+        return self.reads(f"/items/{item['id']}/")
 
     def choose(self, item, choice):
         assert f'value="{choice}"' in self.page(item)

@@ -2,6 +2,7 @@ import pytest
 
 from tests.client.ada import Ada
 from tests.client.machine import Machine
+from tests.client.scripted_model import scripted_model
 from tests.loopback import http_server
 
 
@@ -14,7 +15,6 @@ def machine(tmp_path):
 
 @pytest.fixture(scope="module")
 def signed_in(shared_tactful):
-    shared_tactful.env["TACTFUL_RATE_LIMIT"] = "off"
     return Ada(shared_tactful.start())
 
 
@@ -32,3 +32,17 @@ def stand_in(machine):
     with http_server() as server:
         machine.env.update(TACTFUL_URL=server.url(""), TACTFUL_TOKEN="secret")
         yield server
+
+
+@pytest.fixture
+def host(request, machine, ada):
+    """A real coding agent, set up by `connect` alone, with a scripted model."""
+    with scripted_model() as model:
+        host = request.param(machine, model)
+        assert machine.tactful("connect", host.name, "--host-token", ada.observer.token).returncode == 0
+        del machine.env["TACTFUL_URL"], machine.env["TACTFUL_TOKEN"]
+        host.after_connecting()
+        yield host
+        for terminal in machine.terminals:
+            print(terminal.screen())
+        host.stop()

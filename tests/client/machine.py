@@ -27,7 +27,7 @@ class Machine:
             # A busy test machine mustn't pass for a server that is down.
             "TACTFUL_TIMEOUT": "30",
         }
-        self.processes = []
+        self.processes, self.terminals = [], []
         self.git("init", "--quiet")
 
     def git(self, *arguments):
@@ -55,6 +55,8 @@ class Machine:
         return {path: path.read_bytes() for path in self.home.rglob("*") if path.is_file()}
 
     def stop(self):
+        for terminal in self.terminals:
+            terminal.close()
         for process in self.processes:
             if process.poll() is None:
                 with suppress(ProcessLookupError):

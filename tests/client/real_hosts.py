@@ -1,43 +1,62 @@
-"""The real coding agents, each with its model on loopback and its telemetry and updates off.
-
-`start` begins one turn, and `finish` waits for its end. A host that asks in its own way is told no.
-"""
+"""The real coding agents, each with its model on loopback and its telemetry and updates off."""
 
 import json
-import re
+import os
+import signal
 import subprocess
-import threading
-from pathlib import Path
+from contextlib import suppress
 
-import requests
+import pytest
 
 from tests.client.machine import finish
-from tests.needs import agent_host, program
-from tests.server import free_port, wait_for
+from tests.client.scripted_model import Call
+from tests.client.terminal import Terminal
+from tests.needs import agent_host, node_for_hosts
 
-PROMPT = "Make the file."
+
+def hosts(*kinds):
+    return pytest.mark.parametrize("host", kinds, indirect=True, ids=lambda kind: kind.name)
 
 
 class RealHost:
+    """`runs`, `uses` and `delegates` give the step of a script that makes its model do that."""
+
     def __init__(self, machine, model):
         self.machine, self.model = machine, model
         self.program = agent_host(self.command)
-        machine.env["PATH"] += f":{Path(program('node')).parent}"
+        machine.env["PATH"] = f"{node_for_hosts()}:{machine.env['PATH']}"
         self.prepare()
 
-    def write(self, name, text):
+    def after_connecting(self):
+        pass
+
+    def stop(self):
+        pass
+
+    def write(self, name, content):
         path = self.machine.home / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
+        path.write_text(content if isinstance(content, str) else json.dumps(content))
 
-    def finish(self):
-        done = finish(self.process)
+    def start_script(self, prompt, *options):
+        arguments = [*options, *self.in_a_script, prompt]
+        return self.machine.start(self.program, *arguments, stdin=subprocess.DEVNULL)
+
+    def run_script(self, prompt, *options):
+        done = finish(self.start_script(prompt, *options))
         assert done.returncode == 0, done
         return done.stdout
 
+    def open_terminal(self):
+        terminal = Terminal(self.machine, self.program, *self.in_a_terminal)
+        terminal.shows(self.ready)
+        return terminal
+
 
 class ClaudeCode(RealHost):
-    name, command = "claude-code", "claude"
+    name, command, ready = "claude-code", "claude", "for shortcuts"
+    in_a_terminal = ("--permission-mode", "default")
+    in_a_script = (*in_a_terminal, "--output-format", "json", "-p")
 
     def prepare(self):
         self.machine.env.update(
@@ -47,36 +66,29 @@ class ClaudeCode(RealHost):
             DISABLE_AUTOUPDATER="1",
             DISABLE_TELEMETRY="1",
         )
+        first_run = {
+            "hasCompletedOnboarding": True,
+            "projects": {str(self.machine.project): {"hasTrustDialogAccepted": True}},
+            "customApiKeyResponses": {"approved": ["scripted"]},
+        }
+        self.write(".claude.json", first_run)
 
-    def will_run(self, command):
-        self.model.will_call("Bash", command=command, description="Make a file")
+    def runs(self, command):
+        return Call("Bash", {"command": command, "description": "To make a file"})
 
-    def will_use(self, tool, **arguments):
-        self.model.will_call(f"mcp__tactful__{tool}", **arguments)
+    def uses(self, tool, **arguments):
+        return Call(f"mcp__tactful__{tool}", arguments)
 
-    def start(self):
-        options = ["--permission-mode", "default", "--output-format", "json"]
-        self.process = self.machine.start(self.program, "-p", PROMPT, *options, stdin=subprocess.DEVNULL)
-
-    def start_with_dialogs(self):
-        """As an editor runs it. Unattended, it offers the model no tool that needs a dialog."""
-        options = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
-        options += ["--permission-mode", "default", "--permission-prompt-tool", "stdio"]
-        self.process = self.machine.start(self.program, "-p", *options)
-        prompt = {"type": "user", "message": {"role": "user", "content": PROMPT}}
-        print(json.dumps(prompt), file=self.process.stdin, flush=True)
-
-    def finish(self):
-        """Whether it refused the call itself or was told to: unattended, it has no dialog."""
-        return bool(json.loads(super().finish())["permission_denials"])
+    def delegates(self, prompt):
+        return Call("Agent", {"description": "Survey", "prompt": prompt, "subagent_type": "general-purpose"})
 
 
 class Codex(RealHost):
-    """Through its app server, which its editors use, since `codex exec` never asks for permission."""
-
     name = command = "codex"
+    in_a_terminal, in_a_script, ready = ("-a", "on-request", "-s", "read-only"), ("exec",), "scripted"
 
     def prepare(self):
+        self.write(".codex/app-server-daemon/settings.json", {"updater": {"autoUpdateEnabled": False}})
         self.write(
             ".codex/config.toml",
             f"""model = "scripted"
@@ -89,62 +101,50 @@ features = {{ plugins = false, apps = false }}
 [model_providers.scripted]
 name = "scripted"
 base_url = "{self.model.url}/v1"
+
+[projects."{self.machine.project}"]
+trust_level = "trusted"
 """,
         )
 
-    def will_run(self, command):
-        escalated = {"sandbox_permissions": "require_escalated", "justification": "Make a file"}
-        self.model.will_call("exec_command", cmd=command, login=False, **escalated)
+    def stop(self):
+        """In a terminal it starts a daemon, which outlives it."""
+        for path in self.machine.home.glob(".codex/app-server-daemon/*.pid"):
+            with suppress(ProcessLookupError):
+                os.kill(json.loads(path.read_text())["pid"], signal.SIGKILL)
 
-    def will_use(self, tool, **arguments):
-        self.model.will_call(tool, namespace="mcp__tactful", **arguments)
-
-    def start(self):
-        self.process = self.machine.start(self.program, "app-server", stderr=subprocess.DEVNULL)
-        self.asked = False
-        self._request("initialize", clientInfo={"name": "tests", "version": "1"})
-        self._trust_hooks()
-        settings = {"cwd": str(self.machine.project), "approvalPolicy": "on-request", "sandbox": "read-only"}
-        thread = self._request("thread/start", **settings)["thread"]["id"]
-        self._request("turn/start", threadId=thread, input=[{"type": "text", "text": PROMPT}])
-        self.turn = threading.Thread(target=self._until, args=["method", "turn/completed"], daemon=True)
-        self.turn.start()
-
-    def finish(self):
-        """Whether it asked in its own way."""
-        self.turn.join(120)
-        assert not self.turn.is_alive()
-        super().finish()
-        return self.asked
-
-    def _trust_hooks(self):
+    def after_connecting(self):
         """What the person's review under /hooks does."""
-        (listed,) = self._request("hooks/list", cwds=[str(self.machine.project)])["data"]
+        server = self.machine.start(self.program, "app-server", stderr=subprocess.DEVNULL)
+
+        def request(method, **params):
+            print(
+                json.dumps({"id": method, "method": method, "params": params}), file=server.stdin, flush=True
+            )
+            return next(each for each in map(json.loads, server.stdout) if each.get("id") == method)["result"]
+
+        request("initialize", clientInfo={"name": "tests", "version": "1"})
+        (listed,) = request("hooks/list", cwds=[str(self.machine.project)])["data"]
         assert not listed["warnings"] + listed["errors"]
         trusted = {hook["key"]: {"trusted_hash": hook["currentHash"]} for hook in listed["hooks"]}
-        self._request("config/value/write", keyPath="hooks.state", value=trusted, mergeStrategy="upsert")
+        request("config/value/write", keyPath="hooks.state", value=trusted, mergeStrategy="upsert")
+        finish(server)
 
-    def _send(self, **message):
-        print(json.dumps(message), file=self.process.stdin, flush=True)
+    def runs(self, command):
+        escalated = {"sandbox_permissions": "require_escalated", "justification": "To make a file"}
+        return Call("exec_command", {"cmd": command, "login": False, **escalated})
 
-    def _request(self, method, **params):
-        self._send(id=method, method=method, params=params)
-        reply = self._until("id", method)
-        assert "result" in reply, reply
-        return reply["result"]
+    def uses(self, tool, **arguments):
+        return Call(tool, arguments, "mcp__tactful")
 
-    def _until(self, field, value):
-        for message in map(json.loads, self.process.stdout):
-            if message.get(field) == value:
-                return message
-            if "id" in message and "method" in message:
-                self.asked = True
-                self._send(id=message["id"], result={"decision": "decline", "action": "decline"})
-        raise AssertionError("Codex ended early")
+    def delegates(self, prompt):
+        return Call("spawn_agent", {"message": prompt}, "multi_agent_v1")
 
 
 class Gemini(RealHost):
     name = command = "gemini"
+    in_a_terminal, ready = ("--model", "gemini-2.5-flash"), "Type your message"
+    in_a_script = (*in_a_terminal, "-p")
 
     def prepare(self):
         settings = {
@@ -153,54 +153,59 @@ class Gemini(RealHost):
             "telemetry": {"enabled": False},
             "security": {"auth": {"selectedType": "gemini-api-key"}},
         }
-        self.write(".gemini/settings.json", json.dumps(settings))
-        self.write(".gemini/trustedFolders.json", json.dumps({str(self.machine.project): "TRUST_FOLDER"}))
+        self.write(".gemini/settings.json", settings)
+        self.write(".gemini/trustedFolders.json", {str(self.machine.project): "TRUST_FOLDER"})
         self.machine.env.update(GOOGLE_GEMINI_BASE_URL=self.model.url, GEMINI_API_KEY="scripted")
 
-    def will_use(self, tool, **arguments):
-        self.model.will_call(f"mcp_tactful_{tool}", **arguments)
+    def runs(self, command):
+        return Call("run_shell_command", {"command": command})
 
-    def start(self):
-        self.process = self.machine.start(
-            self.program, "--model", "gemini-2.5-flash", "-p", PROMPT, stdin=subprocess.DEVNULL
-        )
+    def uses(self, tool, **arguments):
+        return Call(f"mcp_tactful_{tool}", arguments)
+
+    def delegates(self, prompt):
+        return Call("invoke_agent", {"agent_name": "generalist", "prompt": prompt})
 
 
 class Opencode(RealHost):
-    """Through its server, which its terminal interface uses, since `opencode run` refuses every request."""
-
     name = command = "opencode"
+    in_a_terminal, in_a_script, ready = (), ("run",), "Ask anything"
 
     def prepare(self):
         settings = {
             "autoupdate": False,
             "share": "disabled",
             "model": "anthropic/claude-sonnet-4-5",
-            "permission": {"bash": "ask"},
+            "permission": {"bash": "ask", "edit": "ask"},
             "provider": {"anthropic": {"options": {"baseURL": f"{self.model.url}/v1", "apiKey": "scripted"}}},
         }
-        self.write(".config/opencode/opencode.json", json.dumps(settings))
+        self.write(".config/opencode/opencode.json", settings)
         for switch in ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"):
             self.machine.env[f"OPENCODE_DISABLE_{switch}"] = "1"
         # It would fetch its plugins' type definitions from npm.
         self.machine.env["npm_config_offline"] = "true"
 
-    def will_run(self, command):
-        self.model.will_call("bash", command=command, description="Make a file")
+    def runs(self, command):
+        return Call("bash", {"command": command, "description": "To make a file"})
 
-    def will_use(self, tool, **arguments):
-        self.model.will_call(f"tactful_{tool}", **arguments)
+    def uses(self, tool, **arguments):
+        return Call(f"tactful_{tool}", arguments)
 
-    def start(self):
-        self.process = self.machine.start(self.program, "serve", "--port", str(free_port()))
-        self.url = next(found[0] for line in self.process.stdout if (found := re.search(r"http://\S+", line)))
-        self.session = requests.post(f"{self.url}/session", json={}, timeout=120).json()["id"]
-        prompt = {"parts": [{"type": "text", "text": PROMPT}]}
-        requests.post(f"{self.url}/session/{self.session}/prompt_async", json=prompt, timeout=120)
+    def delegates(self, prompt):
+        return Call("task", {"description": "Survey", "prompt": prompt, "subagent_type": "general"})
 
-    def finish(self):
-        def ended():
-            messages = requests.get(f"{self.url}/session/{self.session}/message", timeout=60).json()
-            return messages and messages[-1]["info"].get("finish") == "stop"
 
-        wait_for(ended, "the end of opencode's turn", 120)
+class Pi(RealHost):
+    name = command = "pi"
+    in_a_terminal, ready = ("--provider", "scripted", "--model", "scripted"), "tactful.js"
+    in_a_script = (*in_a_terminal, "-p")
+
+    def prepare(self):
+        provider = {"baseUrl": self.model.url, "apiKey": "scripted", "api": "anthropic-messages"}
+        self.write(
+            ".pi/agent/models.json", {"providers": {"scripted": {**provider, "models": [{"id": "scripted"}]}}}
+        )
+        self.machine.env.update(PI_OFFLINE="1")
+
+    def uses(self, tool, **arguments):
+        return Call(f"mcp__tactful__{tool}", arguments)

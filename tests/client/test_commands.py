@@ -1,10 +1,15 @@
 """`send`, `ask`, `run` and `rules`."""
 
+import json
 import signal
+import sys
 
+import anyio
 import pytest
+from mcp import Client, StdioServerParameters, stdio_client
 
 from tests.client.machine import TACTFUL, complaint, finish
+from tests.server import free_port
 
 
 def test_send_is_plain_by_default_and_says_when_it_surfaces(machine, ada):
@@ -44,6 +49,43 @@ def test_ask_prints_the_answer_alone(machine, ada):
     assert (done.returncode, done.stdout) == (0, "No\n")
 
 
+@pytest.mark.parametrize(
+    ("act", "answer", "status"), [("choose", "Yes", 0), ("choose", "No", 1), ("type", "Yes", 1)]
+)
+def test_confirm_succeeds_only_if_yes_is_pressed(machine, ada, act, answer, status):
+    asking = machine.start(TACTFUL, "confirm", "Deploy?")
+    getattr(ada, act)(ada.next_item(), answer)
+    assert finish(asking).returncode == status
+
+
+def test_piped_text_gets_a_title_that_holds_none_of_it(machine, ada):
+    machine.tactful("send", "-", input="password=hunter2")
+    assert machine.tactful("confirm", "-", "--within", "1s", input="password=hunter2").returncode == 1
+    assert [item["title"] for item in ada.open_items()] == [
+        "Output from a script",
+        "A question from a script",
+    ]
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_mcp_serves_the_tools_over_standard_input_and_output(machine, ada, mode):
+    async def use():
+        server = StdioServerParameters(command=TACTFUL, args=["mcp", "codex"], env=machine.env)
+        async with Client(stdio_client(server, sys.__stderr__), mode=mode) as client:
+            return await client.call_tool("radar_submit", {"text": "Größe: 1 GB"})
+
+    assert not anyio.run(use).is_error
+    assert ada.next_item()["text"] == "Größe: 1 GB"
+
+
+def test_mcp_answers_with_an_error_while_the_server_is_down(machine):
+    machine.env.update(TACTFUL_URL=f"http://127.0.0.1:{free_port()}", TACTFUL_TOKEN="secret")
+    done = machine.tactful("mcp", "pi", input='{\n{"jsonrpc": "2.0", "id": 7, "method": "tools/list"}\n')
+    broken, refused = map(json.loads, done.stdout.splitlines())
+    assert (broken["id"], broken["error"]["code"], refused["id"]) == (None, -32700, 7)
+    assert "Can't reach" in refused["error"]["message"]
+
+
 def test_ask_exits_1_with_no_answer(machine, ada):
     done = machine.tactful("ask", "Deploy?", "--within", "1s")
     assert (done.returncode, done.stdout) == (1, "")
@@ -72,7 +114,7 @@ def test_run_passes_output_and_status_through_and_sends_the_last_lines(machine, 
     done = machine.tactful("run", "--", "sh", "-c", script, input=b"\xff\n", text=False)
     assert (done.returncode, done.stdout[:4], done.stdout[-5:]) == (3, b"\xff\n1\n", b"99%\0\n")
     (item,) = ada.open_items()
-    assert item["title"].startswith("Failed with status 3: sh -c")
+    assert item["title"] == "Failed with status 3: sh"
     assert item["text"].splitlines()[3:] == [*map(str, range(12, 31)), "99%"]
     assert item["mode"] != "DIGEST"
 

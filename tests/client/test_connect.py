@@ -44,12 +44,12 @@ def test_it_keeps_all_else_changes_nothing_the_second_time_and_can_be_undone(mac
     for name, content in THEIRS.items():
         write(machine, name, content)
     before = machine.files()
-    assert "Bearer secret" in connect(machine, host, "--print")
+    assert f'"{host}"' in connect(machine, host, "--print")
     assert machine.files() == before
 
     connect(machine, host)
     with_token = [path for path, content in machine.files().items() if b"secret" in content]
-    assert [path.stat().st_mode & 0o777 for path in with_token] == [0o600, 0o600]
+    assert [(path.name, path.stat().st_mode & 0o777) for path in with_token] == [("connections.json", 0o600)]
     assert [path.name for path in machine.project.iterdir()] == [".git"]
     assert "Wrote" not in connect(machine, host)
 
@@ -64,12 +64,25 @@ def test_removing_what_was_never_added_makes_no_file(machine):
     assert machine.files() == {}
 
 
-def test_a_new_token_replaces_the_old_and_keeps_the_users_additions(machine):
-    write(machine, ".codex/config.toml", '\ufeff[mcp_servers.tactful]\nurl = "old"\ntool_timeout_sec = 99\n')
-    connect(machine, "codex")
+def test_connecting_again_takes_out_an_old_token_and_keeps_the_users_additions(machine):
+    old = 'url = "old"\nhttp_headers = { Authorization = "Bearer old" }\ntool_timeout_sec = 99\n'
+    path = write(machine, ".codex/config.toml", f"\ufeff[mcp_servers.tactful]\n{old}")
     connect(machine, "codex", "--token", "newer\n")
-    entry = tomllib.loads((machine.home / ".codex/config.toml").read_text())["mcp_servers"]["tactful"]
-    assert (entry["http_headers"], entry["tool_timeout_sec"]) == ({"Authorization": "Bearer newer"}, 99)
+    entry = tomllib.loads(path.read_text())["mcp_servers"]["tactful"]
+    assert (entry["args"][-2:], entry["tool_timeout_sec"]) == (["mcp", "codex"], 99)
+    assert not entry.keys() & {"url", "http_headers"}
+
+
+def test_memory_review_is_on_unless_declined_and_earlier_memories_are_counted(machine):
+    for name, kind in (("a", "user"), ("b", "project"), ("c", ""), ("MEMORY", "")):
+        write(machine, f".claude/projects/-shop/memory/{name}.md", f"---\ntype: {kind}\n---\nWords.")
+    said, settings = connect(machine, "claude-code"), machine.home / ".claude/settings.json"
+    assert "Memory review is on" in said
+    assert "already has 2 memories about you" in said
+    assert "PreToolUse" in settings.read_text()
+    assert "Memory review is off" in connect(machine, "claude-code", "--no-memory-review")
+    assert "PreToolUse" not in settings.read_text()
+    assert "don't come to Review" in connect(machine, "codex")
 
 
 def test_a_linked_file_stays_a_link_and_a_moved_install_is_followed(machine):
@@ -122,7 +135,7 @@ def test_each_host_uses_its_own_saved_token_and_sends_it_to_no_other_server(mach
     connect(machine, "codex", "--url", f"{url}/mcp/", "--token", "one", "--host-token", "observer")
     connect(machine, "gemini", "--token", "two")
     saved = json.loads((machine.home / ".config/tactful/connections.json").read_text())
-    assert saved["codex"] == {"url": url, "token": "one", "host_token": "observer"}
+    assert saved["codex"] == {"url": url, "token": "one", "host_token": "observer", "keeps_task": True}
     for host, token in (("codex", "one"), ("gemini", "two")):
         finish(machine.start_hook(host, {"hook_event_name": "SessionStart"}))
         assert server.requests[-1].headers["Authorization"] == f"Bearer {token}"

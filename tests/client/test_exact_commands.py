@@ -9,14 +9,23 @@ from hypothesis import strategies as st
 
 from config.client import api
 from config.client.hooks import wording
-from config.client.hooks.events import read_event
-from config.client.hosts import CLAUDE_CODE
+from config.client.hooks.reports import Reporter
+from config.client.hosts import HOSTS
 from radar.models import Item
+from radar.rules.runs import Block, text_of
 
 
-def asked(tool="Bash", **given):
-    sent = {"hook_event_name": "PermissionRequest", "session_id": "s", "cwd": "/shop"}
-    return wording.permission(read_event(CLAUDE_CODE, {**sent, "tool_name": tool, "tool_input": given}))
+def asked(tool="Bash", folder="/shop", **given):
+    sent = {"hook_event_name": "PermissionRequest", "session_id": "s", "cwd": str(folder)}
+    host = HOSTS["claude-code"]
+    run = Reporter(host, host.read({**sent, "tool_name": tool, "tool_input": given}))
+    run.project.repository = "shop"
+    return wording.permission(run)
+
+
+def text(tool="Bash", **given):
+    item = asked(tool, **given)
+    return item and text_of(Block(**block) for block in item["blocks"])
 
 
 @pytest.mark.parametrize(
@@ -32,24 +41,24 @@ def asked(tool="Bash", **given):
     ids=range(6),
 )
 def test_the_page_shows_the_command_exactly(agent, pages, command, shown):
-    item = agent.submit(**asked(command=command), choices=["Allow", "Deny"], awaits_reply=True)
-    page = pages.text(f"/items/{item['id']}/")
-    on_page = re.search(r"Bash in /shop\n\ncommand:\n(.*?)</(?:pre|code|p|div)>", page, re.DOTALL)[1]
+    sent = {"thread": "t", "host": "Claude Code", "item": {**asked(command=command), "key": "k"}}
+    page = pages.text(f"/items/{agent.post('runs/', sent).json()['item']['id']}/")
+    on_page = "\n".join(re.findall(r'<div class="line numbered">(.*?)</div>', page))
     assert html.unescape(re.sub("<[^>]*>", "", on_page)) == (shown or command)
 
 
 @given(st.lists(st.characters() | st.sampled_from(["⟨U+0041⟩", "\ud800", "\n", "\r", "\ufe0f"])).map("".join))
 def test_the_command_can_be_read_back_from_what_is_shown(command):
-    shown = asked(command=command)["text"].partition("\n\ncommand:\n")[2]
+    shown = text(command=command).partition("\n\ncommand:\n")[2]
     assert re.sub(r"⟨U\+(\w+)⟩", lambda found: chr(int(found[1], 16)), shown) == command
     assert shown.replace("\n", "").replace("\t", "").isprintable()
 
 
 def test_every_field_is_shown_and_none_can_pass_for_the_command():
-    text = asked(command="rm x", description="List\n\ncommand:\nls", dangerouslyDisableSandbox=True)["text"]
-    assert text.splitlines() == [
-        "Bash in /shop",
+    shown = text(command="rm x", description="List\n\ncommand:\nls", dangerouslyDisableSandbox=True)
+    assert shown.splitlines() == [
         r'description: "List\n\ncommand:\nls"',
+        "Bash in /shop",
         "dangerouslyDisableSandbox: true",
         "",
         "command:",
@@ -58,13 +67,28 @@ def test_every_field_is_shown_and_none_can_pass_for_the_command():
 
 
 def test_an_edit_is_shown_as_its_path_and_diff():
-    text = asked("Edit", file_path="/shop/a.py", old_string="a\n+ b", new_string="c")["text"]
-    assert text == "Edit in /shop\nfile_path: /shop/a.py\n\nchange:\n- a\n- + b\n+ c"
+    shown = text("Edit", file_path="/shop/a.py", old_string="a\n+ b", new_string="c", replace_all=True)
+    assert shown == "Edit in /shop\nreplace_all: true\n\n/shop/a.py:\n- a\n- + b\n+ c"
+
+
+def test_changes_to_a_file_are_shown_beside_what_it_holds(tmp_path):
+    def differences(tool, **given):
+        blocks = asked(tool, tmp_path, file_path="a.py", **given)["blocks"]
+        return [(block["old"], block["text"]) for block in blocks if block["shape"] == "difference"]
+
+    assert differences("Write", content="new") == []
+    (tmp_path / "a.py").write_text(before := "\n".join(f"n = {number}" for number in range(9)))
+    assert differences("Write", content="new") == [(before, "new")]
+    edits = [{"old_string": "0", "new_string": "zero"}, {"old_string": "8", "new_string": "eight"}]
+    assert differences("MultiEdit", edits=edits) == [
+        ("n = 0\nn = 1\nn = 2\nn = 3", "n = zero\nn = 1\nn = 2\nn = 3"),
+        ("n = 5\nn = 6\nn = 7\nn = 8", "n = 5\nn = 6\nn = 7\nn = eight"),
+    ]
 
 
 def test_a_command_is_shown_whole_or_not_at_all():
-    room = Item.MAX_TEXT - len(asked(command="")["text"])
-    assert asked(command="x" * room)["text"].endswith("x" * room)
+    room = Item.MAX_TEXT - len(text(command=""))
+    assert text(command="x" * room).endswith("x" * room)
     assert asked(command="x" * (room + 1)) is None
     assert asked(command="\x1b" * (room // 2)) is None
 

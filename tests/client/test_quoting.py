@@ -16,14 +16,15 @@ PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": f"Fix the zanzibar te
 # Serves as the source, its plan and that plan's status.
 ANY_REPLY = {
     **{"name": "agent", "scope": "*", "permissions": ["submit", "plan", "observe"]},
-    **{"id": "plan-001", "text": "Your rules.", "current": True},
+    **{"id": "plan-001", "text": "Your rules.", "current": True, "left_out": 0},
 }
 
 
-def test_what_the_person_types_can_be_quoted_and_approved_and_the_rest_is_in_no_file(machine, ada, tmp_path):
-    host = ada.server.add_source("host", "system", "--scope", "work", "--allow", "observe")
-    connected = machine.tactful("connect", "claude-code", "--host-token", host.token)
-    assert "Each prompt that you type is sent" in connected.stdout
+def test_for_a_host_that_0_2_0_connected_only_quoted_words_are_in_any_file(machine, ada, tmp_path):
+    saved = machine.home / ".config/tactful/connections.json"
+    saved.parent.mkdir(parents=True)
+    connection = {"url": ada.server.url, "token": ada.agent.token, "host_token": ada.observer.token}
+    saved.write_text(json.dumps({"claude-code": connection}))
     machine.hook("claude-code", PROMPT)
 
     async def propose():
@@ -50,11 +51,13 @@ def test_it_can_be_left_off_and_only_the_person_s_whole_prompts_are_reported(mac
         return [each.headers["Authorization"] for each in stand_in.requests if b"zanzibar" in each.body]
 
     stand_in.serve(json.dumps(ANY_REPLY))
-    machine.tactful("connect", "codex", "--host-token", "observer")
-    assert reported(PROMPT) == ["Bearer observer"]
+    said = machine.tactful("connect", "codex", "--host-token", "observer").stdout
+    assert "Each prompt that you type is sent" in said
+    assert "to show each run's task" in said
+    assert reported(PROMPT) == ["Bearer secret", "Bearer observer"]
     assert reported({**PROMPT, "agent_id": "a1"}) == []
     assert MAX_TYPED == TypedSentence.MAX_TEXT
-    assert reported({**PROMPT, "prompt": "zanzibar " * MAX_TYPED}) == []
+    assert reported({**PROMPT, "prompt": "zanzibar " * MAX_TYPED}) == ["Bearer secret"]
     assert "Your prompts aren't sent" in machine.tactful("connect", "codex", "--no-prompts").stdout
     machine.tactful("connect", "codex")
     assert reported(PROMPT) == []

@@ -1,139 +1,93 @@
-"""The real coding agents, set up by `connect` alone, between a scripted model and a real server."""
+"""The real coding agents as a script runs them, between a scripted model and a real server."""
+
+import json
+import re
+import threading
 
 import pytest
 
-from tests.client.real_hosts import ClaudeCode, Codex, Gemini, Opencode
-from tests.client.scripted_model import LAST_WORDS, scripted_model
-from tests.clients import proposal
+from tests.client.machine import finish
+from tests.client.real_hosts import ClaudeCode, Codex, Gemini, Opencode, Pi, hosts
+from tests.client.scripted_model import LAST_WORDS
 from tests.server import free_port, wait_for
 
 pytestmark = pytest.mark.slow
 
-COMMAND = "touch made-by-the-agent"
+PROMPT, DELEGATED = "Make the file.", "Survey the code."
+RULES = [f"Rule {number:03}: {'keep it short and plain, ' * 3}now." for number in range(300)]
 
 
-def hosts(*kinds):
-    return pytest.mark.parametrize("host", kinds, indirect=True, ids=lambda kind: kind.name)
+@pytest.fixture(scope="module")
+def many_rules(signed_in):
+    for rule in RULES:
+        signed_in.post("rules/new/", text=rule, scope="work:big", kind="standing")
+    assert 35_000 < len(signed_in.agent.post("plans/", scope="work:big")["text"]) <= 40_000
 
 
-@pytest.fixture
-def host(request, machine, ada):
-    with scripted_model() as model:
-        host = request.param(machine, model)
-        assert machine.tactful("connect", host.name).returncode == 0
-        del machine.env["TACTFUL_URL"], machine.env["TACTFUL_TOKEN"]
-        yield host
+def rules_in(context):
+    return re.findall(r"Rule \d{3}: .*? now\.", context)
 
 
-def ran(machine):
-    return (machine.project / "made-by-the-agent").exists()
-
-
-def ask_permission(host, ada):
-    ada.set_away(isinstance(host, Codex))
-    host.will_run(COMMAND)
-    host.start()
-    item = ada.next_item("needs permission")
-    assert item["text"].endswith(f"command:\n{COMMAND}")
-    return item
-
-
-def end_turn(host, ada):
-    ada.next_item("has finished")
-    ada.set_away(False)
-    return host.finish()
-
-
-@hosts(ClaudeCode, Codex, Gemini, Opencode)
-def test_a_rule_reaches_the_model_which_uses_the_tools_unattended_and_leaves_its_last_words(host, ada):
-    rule = f"Write commit messages in the imperative, {host.name}."
-    ada.write_rule(rule)
-    host.will_use("radar_submit", text="Sent over MCP.")
-    host.start()
-    end_turn(host, ada)
-    assert rule in host.model.server.requests[-1].body.decode()
-    assert [item["text"] for item in ada.open_items()] == ["Sent over MCP.", LAST_WORDS]
-
-
-@hosts(ClaudeCode, Codex, Gemini, Opencode)
-def test_the_model_can_quote_the_prompt(host, ada, machine):
-    machine.git("config", "tactful.scope", f"work:{host.name}")
-    machine.env["TACTFUL_HOST_TOKEN"] = ada.server.add_source(host.name, "system", "--allow", "observe").token
-    words = {"proposition": f"Has {host.name} make files.", "applied_scope": f"work:{host.name}"}
-    host.will_use("personal_propose", **proposal(**words, quote="Make the file."))
-    host.start()
-    end_turn(host, ada)
-    assert (f"work:{host.name}",) in ada.server.rows("SELECT scope FROM personal_observation")
-
-
-@hosts(ClaudeCode, Codex, Opencode)
-def test_allow_runs_the_command(host, ada, machine):
-    item = ask_permission(host, ada)
-    assert not ran(machine)
-    ada.choose(item, "Allow")
-    end_turn(host, ada)
-    assert ran(machine)
-
-
-@hosts(ClaudeCode, Codex, Opencode)
-def test_deny_does_not(host, ada, machine):
-    ada.choose(ask_permission(host, ada), "Deny")
-    end_turn(host, ada)
-    assert not ran(machine)
-    assert host.model.heard("The person denied this.")
-
-
-@hosts(ClaudeCode, Codex, Opencode)
-def test_nor_does_a_typed_answer_even_if_it_reads_allow(host, ada, machine):
-    ada.type(ask_permission(host, ada), "Allow")
-    end_turn(host, ada)
-    assert not ran(machine)
-    assert host.model.heard("didn't allow this, and said: Allow")
-
-
-@hosts(ClaudeCode, Codex)
-def test_after_a_time_out_the_host_asks_in_its_own_way(host, ada, machine):
-    machine.env["TACTFUL_HOOK_WAIT"] = "2s"
-    ask_permission(host, ada)
-    assert host.finish()
-    assert not ran(machine)
-    assert not host.model.heard("The person denied")
-
-
-@hosts(ClaudeCode, Codex)
-def test_so_it_does_with_a_dead_server(host, ada, machine):
-    machine.env.update(TACTFUL_URL=f"http://127.0.0.1:{free_port()}", TACTFUL_TOKEN=ada.agent.token)
-    host.will_run(COMMAND)
-    host.start()
-    assert host.finish()
-    assert not ran(machine)
-
-
-@hosts(ClaudeCode, Codex, Gemini, Opencode)
-def test_while_away_an_answer_sets_the_agent_going_again(host, ada):
+@hosts(ClaudeCode, Codex, Gemini, Opencode, Pi)
+def test_all_rules_reach_the_model_and_its_subagent_and_a_script_is_never_held(
+    many_rules, host, ada, machine
+):
+    machine.git("config", "tactful.scope", "work:big")
     ada.set_away(True)
-    host.start()
-    ada.type(ada.next_item("has finished"), "Now write the changelog.")
-    wait_for(lambda: host.model.heard("Now write the changelog."), "the model to hear it", 90)
-    end_turn(host, ada)
+    delegated = threading.Event()
+    delegating = [] if isinstance(host, Pi) else [host.delegates(DELEGATED), delegated]
+    host.model.on(PROMPT, host.uses("radar_submit", text="Sent over MCP."), *delegating)
+    host.model.on(DELEGATED, host.uses("personal_observations"))
+    script = host.start_script(PROMPT)
+    if delegating:
+        wait_for(lambda: len(host.model.turns_of(DELEGATED)) > 1, "the subagent's second step", 90)
+        delegated.set()
+        assert sorted(rules_in(host.model.context_of(DELEGATED))) == RULES
+        assert "results" in host.model.context_of(DELEGATED)
+    assert finish(script).returncode == 0
 
-
-@hosts(ClaudeCode, Codex)
-def test_a_prompt_gets_through_once_tactful_has_been_uninstalled(host, machine):
-    for path in (machine.home / ".claude/settings.json", machine.home / ".codex/hooks.json"):
-        if path.exists():
-            path.write_text(path.read_text().replace("/tactful hook", "/gone/tactful hook"))
-    host.start()
-    host.finish()
-    assert host.model.heard("Make the file.")
-    assert not host.model.heard("the scope work:shop")
+    assert sorted(rules_in(host.model.context_of(PROMPT))) == RULES
+    assert [item["text"] for item in ada.open_items()] == ["Sent over MCP.", LAST_WORDS]
+    assert ada.agent.get("source/")["away"]
+    assert not ada.server.rows("SELECT 1 FROM personal_typedsentence")
 
 
 @hosts(ClaudeCode)
-def test_a_question_is_answered_from_the_inbox(host, ada):
-    options = [{"label": "Postgres", "description": "p"}, {"label": "SQLite", "description": "s"}]
-    question = {"question": "Which database?", "header": "DB", "options": options, "multiSelect": False}
-    host.model.will_call("AskUserQuestion", questions=[question])
-    host.start_with_dialogs()
-    ada.choose(ada.next_item("has a question"), "SQLite")
-    wait_for(lambda: host.model.heard('"Which database?"="SQLite"'), "the model to hear it", 90)
+def test_a_resumed_run_is_told_what_was_revoked(host, ada):
+    rule = ada.write_rule("Never push on Fridays.")
+    session = json.loads(host.run_script(PROMPT))["session_id"]
+    ada.retire(rule)
+    host.run_script("Go on.", "--resume", session)
+    assert f"stop relying on: {rule}" in host.model.context_of("Go on.")
+
+
+@hosts(ClaudeCode, Codex, Gemini)
+def test_a_changed_plan_comes_whole_with_a_reply(many_rules, host, ada, machine):
+    machine.git("config", "tactful.scope", "work:big")
+    machine.env["TACTFUL_HOOK_WAIT"] = "1m"
+    script = host.start_script(PROMPT)
+    finished = ada.next_item("has finished")
+    ada.write_rule(f"Sign every commit, {host.name}.", "work:big")
+    # Codex cuts a long reply, so the rest comes with its next step.
+    host.model.on("Now the changelog.", *[host.uses("personal_observations")] * isinstance(host, Codex))
+    ada.type(finished, "Now the changelog.")
+    ada.dismiss(ada.next_item("has finished"))
+    finish(script)
+    after_the_reply = host.model.context_of(PROMPT).partition("Now the changelog.")[2]
+    assert sorted(set(rules_in(after_the_reply))) == RULES
+    assert f"Sign every commit, {host.name}." in after_the_reply
+
+
+@hosts(ClaudeCode)
+@pytest.mark.parametrize("fault", ["a time-out", "a dead server", "an uninstalled Tactful"])
+def test_after_a_fault_the_host_decides_as_it_would_alone(host, ada, machine, fault):
+    settings = machine.home / ".claude/settings.json"
+    machine.env["TACTFUL_HOOK_WAIT"] = "1s"
+    if fault == "a dead server":
+        machine.env.update(TACTFUL_URL=f"http://127.0.0.1:{free_port()}", TACTFUL_TOKEN=ada.agent.token)
+    if fault == "an uninstalled Tactful":
+        settings.write_text(settings.read_text().replace("/tactful hook", "/gone/tactful hook"))
+    host.model.on(PROMPT, host.runs("touch made"))
+    assert json.loads(host.run_script(PROMPT))["permission_denials"]
+    assert not (machine.project / "made").exists()
+    assert not host.model.heard("The person denied")

@@ -24,6 +24,7 @@ DOWNLOAD = "/settings/your-data/export/"
 MODELS_LEFT_OUT = {
     "admin.LogEntry": "the admin changes nothing",
     "personal.Embedding": "worked out from the words",
+    "personal.ExtraToken": "the hash of a secret",
     "personal.Neighbour": "worked out from the words",
     "personal.Person_groups": "Tactful grants none",
     "personal.Person_user_permissions": "Tactful grants none",
@@ -48,6 +49,7 @@ FIELDS_LEFT_OUT = {
     "radar.Item": "request_digest search_text",
     "radar.InboxState": "wake_at deadline",
     "radar.Retention": "prune_at",
+    "radar.Run": "takes_message watched_until",
     "radar.Schedule": "evaluated_at costly_because last_digest_at next_digest_at wake_at backlog_at",
 }
 

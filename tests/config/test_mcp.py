@@ -129,12 +129,16 @@ def test_a_proposal_reaches_a_plan_only_once_it_is_approved(mcp, agent, monitor,
     monitor.observe("work")
     (seen,) = call("personal_observations")["results"]
     belief = call("personal_propose", **proposal(evidence=[seen["id"]]))
-    assert (belief["authority"], call("personal_plan", scope="work")["rules"]) == ("refused", [])
+    assert (belief["authority"], call("personal_plan", scope="work", with_rules=True)["rules"]) == (
+        "refused",
+        [],
+    )
 
     action = f"/beliefs/{belief['id']}/approve/"
     pages.act(action, **pages.forms(f"/beliefs/{belief['id']}/")[action])
     plan = call("personal_plan", scope="work")
     assert "Prefers full derivations." in plan["text"]
+    assert str(plan).count("Prefers full derivations.") == 1
     assert call("personal_propose", **proposal(evidence=[seen["id"]]))["affects"] == [plan["id"]]
 
 

@@ -2,7 +2,7 @@ import json
 import os
 import re
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import tomlkit
@@ -12,45 +12,83 @@ from config.client.api import Api
 from config.client.connections import Connection, find_connection, saved_connections, saved_path
 from config.client.faults import Fault, Refused, warn
 from config.client.files import parse_object, read_text, replace_file
-from config.client.host_settings import Edit, Entry, edits_for, opencode_plugin
-from config.client.hosts import CODEX, HOSTS, OPENCODE, Host
+from config.client.hooks.memories import count_memories
+from config.client.host_settings import Edit, Entry, program
+from config.client.hosts import HOSTS
+from config.client.hosts.base import Host, Moment
+from radar.rules.runs import MAX_TASK
 
 
 def main(options: Namespace) -> int:
-    host = HOSTS[options.host]
+    host, review_memory = HOSTS[options.host], not options.no_memory_review
     if options.remove:
-        _change(host, Connection("", ""), remove=True)
+        _write(contents_for(host, remove=True), host, None)
         print(
             f"{host.label} isn't connected any more. Its token works until you revoke it on the Sources page."
         )
         return 0
-    connection = find_connection(
-        host.name, url=options.url, token=options.token, host_token=options.host_token
-    )
-    if options.no_prompts:
-        connection = connection._replace(host_token="")
+    connection = _connection(host, options)
     if options.print:
-        _print(host, connection)
+        _print(host, review_memory)
         return 0
     source = _check(connection)
-    _change(host, connection, remove=False)
+    _write(contents_for(host, review_memory=review_memory), host, connection)
     print(f"{host.label} is connected to {connection.url} as {source}, from its next start.")
-    print(_what_is_reported(connection))
-    if host is CODEX:
-        print("Codex runs hooks only once you trust them: start it, and review them under /hooks.")
+    for line in (
+        *_about_prompts(connection),
+        *_about_memory(host, connection, review_memory),
+        host.last_step,
+    ):
+        if line:
+            print(line)
     return 0
 
 
-def _what_is_reported(connection: Connection) -> str:
+def _connection(host: Host, options: Namespace) -> Connection:
+    found = find_connection(host.name, url=options.url, token=options.token, host_token=options.host_token)
+    if options.no_prompts:
+        return found._replace(host_token="", keeps_task=False)
+    # Someone who kept their prompts back before must give a host token to change that.
+    earlier = saved_connections().get(host.name)
+    return found._replace(keeps_task=bool(found.host_token) or earlier is None or earlier.keeps_task)
+
+
+def _about_prompts(connection: Connection) -> Iterator[str]:
     if connection.host_token:
-        return (
+        yield (
             "Each prompt that you type is sent there, so that the agent can quote you. Tactful keeps a "
-            "digest of each sentence for seven days, and stores only the words that are quoted. "
-            "To stop that, connect again with --no-prompts."
+            "digest of each sentence for seven days, and stores the words that are quoted."
         )
-    if os.environ.get("TACTFUL_HOST_TOKEN"):
-        return "To keep your prompts from being sent, also unset TACTFUL_HOST_TOKEN where the agent runs."
-    return "Your prompts aren't sent, so the agent can't quote them. To allow that, add --host-token."
+    elif connection.keeps_task:
+        yield "The agent can't quote your prompts. To allow that, add --host-token."
+    elif os.environ.get("TACTFUL_HOST_TOKEN"):
+        yield "To keep your prompts from being sent, also unset TACTFUL_HOST_TOKEN where the agent runs."
+    else:
+        yield "Your prompts aren't sent, so no task is shown or quoted. To allow that, add --host-token."
+    if connection.keeps_task:
+        yield (
+            f"The first {MAX_TASK} characters of your latest prompt are kept there, to show each run's task. "
+            "To send no prompts, connect again with --no-prompts."
+        )
+
+
+def _about_memory(host: Host, connection: Connection, review_memory: bool) -> Iterator[str]:
+    yield host.about_memory
+    if Moment.WRITE not in host.events.values():
+        return
+    if review_memory:
+        yield (
+            f"Memory review is on: what {host.label} would remember about you goes to Review instead. "
+            "To stop that, connect again with --no-memory-review."
+        )
+    else:
+        yield f"Memory review is off, so {host.label} remembers things about you without asking."
+    if count := count_memories(host.memories()):
+        yield (
+            f"{host.label} already has {count} {'memory' if count == 1 else 'memories'} about you, below "
+            f"{host.folder()}. They still apply, and Tactful leaves them alone. To bring them in, import the "
+            f"files at {connection.url}/about/import/ and then delete them."
+        )
 
 
 def _check(connection: Connection) -> str:
@@ -69,34 +107,36 @@ def _check(connection: Connection) -> str:
     return str(source["name"])
 
 
-def _print(host: Host, connection: Connection) -> None:
-    for path, edits in edits_for(host, connection).items():
-        print(f"# {path}\n{_edited(path, '', edits, remove=False)}")
-    if host is OPENCODE:
-        print("# {}\n{}".format(*opencode_plugin()))
-    print("# The hooks then need TACTFUL_URL and TACTFUL_TOKEN in the agent's environment.")
-    print("# With TACTFUL_HOST_TOKEN there too, they report your prompts, so that the agent can quote you.")
+def _print(host: Host, review_memory: bool) -> None:
+    for path, content in contents_for(host, review_memory=review_memory, read=lambda path: "").items():
+        print(f"# {path}\n{content}")
+    print("# These need TACTFUL_URL and TACTFUL_TOKEN in the agent's environment.")
+    print("# With TACTFUL_HOST_TOKEN there too, hooks report your prompts, so that the agent can quote you.")
 
 
-def _change(host: Host, connection: Connection, *, remove: bool) -> None:
+def contents_for(
+    host: Host, *, review_memory: bool = True, remove: bool = False, read: Callable[[Path], str] = read_text
+) -> dict[Path, str]:
+    """What each of the host's files should hold. None holds a token, since people commit such files."""
+    server = Entry(host.over_stdio([*program(), "mcp", host.name]), replaces=host.over_http("", {}))
+    edits = host.tool_edits(server)
+    if not host.has_plugin:
+        edits.setdefault(host.hooks_file(), []).extend(host.hook_edits(review_memory=review_memory))
+    contents = {path: _edited(path, read(path), each, remove=remove) for path, each in edits.items()}
+    if host.has_plugin:
+        contents[host.hooks_file()] = "" if remove else host.plugin()
+    return contents
+
+
+def _write(contents: dict[Path, str], host: Host, connection: Connection | None) -> None:
     """Every file is read and edited before any is written, so one that is refused leaves all as they were."""
-    saved = {name: each._asdict() for name, each in {**saved_connections(), host.name: connection}.items()}
-    if remove:
-        del saved[host.name]
-    contents = {saved_path(): json.dumps(saved, indent=2) + "\n" if saved else ""}
-    with_tokens = {saved_path()}
-    for path, edits in edits_for(host, connection).items():
-        contents[path] = _edited(path, read_text(path), edits, remove=remove)
-        if not remove and any(isinstance(edit, Entry) for edit in edits):
-            with_tokens.add(path)
-    if host is OPENCODE:
-        path, plugin = opencode_plugin()
-        contents[path] = "" if remove else plugin
-
+    connections = {**saved_connections(), host.name: connection}
+    saved = {name: each._asdict() for name, each in connections.items() if each}
+    contents = {saved_path(): json.dumps(saved, indent=2) + "\n" if saved else "", **contents}
     for path in [path for path, content in contents.items() if content != read_text(path)]:
         if contents[path] or path.is_symlink():
             # Half of a surrogate pair, which JSON can hold, goes back as the escape that it came as.
-            replace_file(path, contents[path].encode(errors="backslashreplace"), private=path in with_tokens)
+            replace_file(path, contents[path].encode(errors="backslashreplace"), private=path == saved_path())
             print(f"Wrote {path}")
         else:
             path.unlink()

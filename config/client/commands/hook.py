@@ -4,22 +4,24 @@ from argparse import Namespace
 
 from config.client.faults import Fault, Interrupted, warn
 from config.client.files import parse_object
-from config.client.hooks.events import read_event
 from config.client.hooks.moments import Hook
+from config.client.hooks.reports import HostGone
+from config.client.hooks.rules import Part
 from config.client.hosts import HOSTS
 
 
 def main(options: Namespace) -> int:
     """Always 0, since a host takes some other statuses as a decision."""
     try:
-        if options.host not in HOSTS:
+        if (host := HOSTS.get(options.host)) is None:
             raise Fault(f"Name the host: {', '.join(HOSTS)}.")
-        event = read_event(HOSTS[options.host], parse_object(sys.stdin.buffer.read(), "The event"))
-        if event and (reply := Hook(event).reply()):
+        part = Part(*map(int, options.part.split("/"))) if options.part else None
+        event = host.read(parse_object(sys.stdin.buffer.read(), "The event"))
+        if event and (reply := Hook(host, event, part).reply()):
             print(json.dumps(reply))
     except Fault as fault:
         warn(fault)
-    except Interrupted:
+    except (Interrupted, HostGone):
         pass
     except Exception as error:
         warn(f"The hook decided nothing, since an event or a reply wasn't as expected: {error!r}")

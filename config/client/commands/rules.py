@@ -6,7 +6,6 @@ from config.client.api import Api
 from config.client.connections import find_connection
 from config.client.faults import Fault
 from config.client.files import read_bytes, replace_file
-from config.client.project import project_scope
 
 BEGIN = b"<!-- tactful:begin -->"
 END = b"<!-- tactful:end -->"
@@ -14,7 +13,7 @@ END = b"<!-- tactful:end -->"
 
 def main(options: Namespace) -> int:
     api = Api(find_connection())
-    text = api.post("plans/", scope=options.scope or project_scope(api, Path()))["text"]
+    text = api.post("plans/", scope=options.scope or api.scope_here())["text"]
     if not options.write:
         print(text)
         return 0

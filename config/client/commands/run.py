@@ -16,8 +16,7 @@ from types import FrameType
 from config.client.api import MAX_TITLE, Api
 from config.client.connections import find_connection
 from config.client.faults import Fault, raise_on_signals, warn
-from config.client.project import project_scope
-from personal.rules.text import TERMINAL_CODES, cut
+from personal.rules.text import TERMINAL_CODES, cut, storable
 
 LAST_LINES = 20
 LAST_BYTES = 8000
@@ -116,10 +115,11 @@ def _report(options: Namespace, command: list[str], status: int, output: bytes, 
     api = Api(find_connection(), timeout=10)
     api.post(
         "items/",
-        title=cut(f"{result}: {options.title or typed}", MAX_TITLE),
+        # The title goes to every nudge channel, and arguments may hold a password.
+        title=cut(f"{result}: {options.title or storable(Path(command[0]).name)}", MAX_TITLE),
         text=f"$ {cut(typed, LONGEST_COMMAND)}\n{result} after {taken}.\n\n{_last_lines(output)}".rstrip(),
         format="plain",
-        scope=options.scope or project_scope(api, Path()),
+        scope=options.scope or api.scope_here(),
         skip_digest=True,
     )
 

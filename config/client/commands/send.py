@@ -1,27 +1,33 @@
 import sys
 from argparse import Namespace
-from pathlib import Path
 
-from config.client.api import MAX_TEXT, Api, Json
+from config.client.api import MAX_TEXT, Api
 from config.client.connections import find_connection
 from config.client.faults import Fault
-from config.client.project import project_scope
+from config.client.files import Json
 
 
 def main(options: Namespace) -> int:
     api = Api(find_connection())
-    print(api.post("items/", **item_from(options, api), key=options.key)["message"])
+    print(
+        api.post("items/", **item_from(options, api, piped_title="Output from a script"), key=options.key)[
+            "message"
+        ]
+    )
     return 0
 
 
-def item_from(options: Namespace, api: Api) -> Json:
-    """The fields that `send` and `ask` share."""
+def item_from(options: Namespace, api: Api, *, piped_title: str) -> Json:
+    """The fields that `send` and `ask` share.
+
+    A nudge names an item by its title or else its first line, which in piped text nobody has looked at.
+    """
     return {
         "text": _standard_input() if options.text == "-" else options.text,
         "format": "markdown" if options.markdown else "plain",
-        "title": options.title,
+        "title": options.title or (piped_title if options.text == "-" else None),
         "url": options.url,
-        "scope": options.scope or project_scope(api, Path()),
+        "scope": options.scope or api.scope_here(),
         "acts_within": options.within,
     }
 

@@ -1,1 +1,1 @@
-"""`tactful hook`: `events` reads what a host sends, `moments` acts on it, and `wording` writes the items."""
+"""`tactful hook`. Start at `moments`, which acts on an event that one of `hosts` has read."""

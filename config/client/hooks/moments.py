@@ -1,211 +1,247 @@
-"""What a hook does at each moment of a run. None decides nothing, so the host asks in its own way."""
+"""What a hook does at each moment of a run. An empty reply decides nothing, so the host does as it would."""
 
 import os
-import select
-import signal
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
-from config.client.api import MAX_TYPED, Api, Json
-from config.client.connections import Connection, find_connection
-from config.client.faults import Fault, Interrupted, Refused, Unreachable, warn
-from config.client.files import read_text
-from config.client.hooks import events, wording
-from config.client.hooks.events import Event
-from config.client.hooks.memory import Memory
-from config.client.hosts import Moment, Waiting
-from config.client.project import project_scope
+from config.client.api import MAX_TYPED, Api
+from config.client.faults import Fault, warn
+from config.client.files import Json
+from config.client.hooks import memories, rules, wording
+from config.client.hooks.reports import Reporter, label
+from config.client.hooks.rules import Part
+from config.client.hooks.state import DONE, REQUEST, SETTLED, TURN, WITHDRAWN, short_hash
+from config.client.hosts.base import Event, Host, Moment, field
+from personal.rules.text import storable
+from radar.rules.runs import MAX_TASK, Listens
 
 ALLOW, DENY = "Allow", "Deny"
-# The first request that fails ends the hook, so a server that is down costs this and the time to start.
-TIMEOUT = 1.7
+# A host shortens a scheduled prompt when it lists it, so a prompt is known by its start.
+COMPARED = 200
 
 
 class Hook:
-    def __init__(self, event: Event) -> None:
-        self.event = event
-        self.memory = Memory(event)
-        self._parent = os.getppid()
-        # The items that this process is waiting on, each with the file that remembers it.
-        self._open: dict[str, Path] = {}
-
-    @cached_property
-    def connection(self) -> Connection:
-        return find_connection(self.event.host.name)
-
-    @cached_property
-    def api(self) -> Api:
-        return Api(self.connection, TIMEOUT)
-
-    @cached_property
-    def scope(self) -> str:
-        return project_scope(self.api, self.event.folder)
+    def __init__(self, host: Host, event: Event, part: Part | None = None) -> None:
+        self.host, self.event, self.part = host, event, part
+        self.run = Reporter(host, event)
+        self.state = self.run.state
+        self._room = None if part else host.context_limit
+        self._faults: list[Fault] = []
 
     def reply(self) -> Json | None:
-        match self.event.moment:
-            case Moment.START:
-                self.memory.forget_old_runs()
-                return events.add_context(self.event, self._plan())
-            case Moment.PROMPT:
-                return self._prompt()
-            case Moment.PERMISSION:
-                return self._questions() if self.event.asks_questions else self._permission()
-            case Moment.TURN_END:
-                return self._turn_end()
-            case Moment.SETTLED:
-                self._withdraw(self.memory.requests_of_call())
-            case Moment.END:
-                # The last message stays, since it is all that an unattended run leaves.
-                self._withdraw(self.memory.requests_of_run())
-        return None
+        if not self.part or self.part.total == 1:
+            return next(iter(self._replies()), None)
+        handover = self.state.path(f"parts.{short_hash(repr(self.event.sent))}")
+        return rules.take_share(handover, self.part, self._replies)
 
-    def _plan(self) -> str:
-        plan = self.api.post("plans/", scope=self.scope)
-        self.memory.keep_plan(plan["id"])
-        return str(plan["text"])
-
-    def _changed_plan(self) -> str:
-        """Nothing while the model's plan is current."""
-        if not (plan_id := self.memory.plan_id()):
-            return self._plan()
-        try:
-            status = self.api.get(f"plans/{plan_id}/")
-        except Refused:
-            # The host has been connected as another source since.
-            status = {"current": False, "no_longer_in_force": []}
-        if status["current"]:
-            return ""
-        lines = ["The person's rules have changed. These replace the ones that you were given."]
-        if revoked := status["no_longer_in_force"]:
-            lines.append(f"No longer in force, so stop relying on: {', '.join(revoked)}.")
-        return "\n".join([*lines, self._plan()])
-
-    def _prompt(self) -> Json | None:
-        # A source that may not submit has nothing to withdraw, and still gets its rules.
-        with suppress(Refused):
-            self.api.post("items/withdraw/", thread=self.event.thread)
-        for request in [*self.memory.requests_of_run(), self.memory.last_message]:
-            request.unlink(missing_ok=True)
-        changed = self._changed_plan()
-        try:
-            self._report_prompt()
-        except Fault as fault:
-            # The model must get its new rules all the same.
-            warn(f"The prompt wasn't reported, so it can't be quoted: {fault}")
-        return events.add_context(self.event, changed) if changed else None
-
-    def _report_prompt(self) -> None:
-        """One that is too long is left out whole, since a cut could leave half a sentence."""
-        token, prompt = self.connection.host_token, self.event.prompt.strip()
-        if token and 0 < len(prompt) <= MAX_TYPED:
-            host = Api(self.connection._replace(token=token), TIMEOUT)
-            host.post("typed/", scope=self.scope, text=prompt)
-
-    def _permission(self) -> Json | None:
-        asked = wording.permission(self.event)
-        waiting = self.event.host.waiting
-        while_away = waiting is Waiting.WHILE_AWAY
-        if asked and (waiting is Waiting.ALWAYS or (while_away and self.api.source["away"])):
-            # It has no key, so the server can't take it for a retry and give an earlier answer.
-            with self._asking({**asked, "choices": [ALLOW, DENY]}) as item:
-                outcome = self._wait(item, while_away=while_away)
-            if outcome["state"] == "answered":
-                return self._decision(outcome)
-            if outcome["state"] != "waiting":
-                return None
-        notice = self._submit(wording.for_the_terminal(self.event, asked))
-        self.memory.keep_request(notice["id"])
-        return None
-
-    def _decision(self, answered: Json) -> Json:
-        if answered["chosen"] is not True:
-            return events.deny(self.event, f"The person didn't allow this, and said: {answered['reply']}")
-        if answered["reply"] == ALLOW:
-            return events.allow(self.event)
-        return events.deny(self.event, "The person denied this.")
-
-    def _questions(self) -> Json | None:
-        """This tool only asks, so allowing it does nothing but hand the model the answers."""
-        questions, answers = self.event.input["questions"], {}
-        with ExitStack() as stack:
-            items = [
-                stack.enter_context(self._asking(wording.question(self.event, each))) for each in questions
-            ]
-            for asked, item in zip(questions, items, strict=True):
-                outcome = self._wait(item)
-                if outcome["state"] != "answered":
-                    return None
-                answers[asked["question"]] = outcome["reply"]
-        return (
-            events.allow(self.event, updatedInput={**self.event.input, "answers": answers})
-            if answers
-            else None
-        )
-
-    def _turn_end(self) -> Json | None:
-        # A request that was refused in the terminal has no event of its own.
-        self._withdraw([*self.memory.requests_of_agent(), self.memory.last_message])
-        message = wording.last_message(self.event)
-        if self.api.source["away"]:
-            with self._asking(message) as item:
-                outcome = self._wait(item, while_away=True)
-            if outcome["state"] == "answered":
-                changed = ""
-                with suppress(Fault):
-                    changed = self._changed_plan()
-                return events.go_on("\n\n".join(filter(None, [outcome["reply"], changed])))
-            if outcome["state"] != "waiting":
-                return None
-        self.memory.keep_last_message(self._submit(message)["id"])
-        return None
-
-    def _submit(self, item: Json, **more: Any) -> Json:
-        shared = {
-            "scope": self.scope,
-            "thread": self.event.thread,
-            "skip_digest": True,
-            "also_in_terminal": True,
-        }
-        return self.api.post("items/", **item, **shared, **more)
+    def _replies(self) -> list[Json]:
+        """One for each hook that has something to carry."""
+        replies = []
+        with self._noting_faults():
+            replies = self._give_rules()
+        with self._noting_faults():
+            if decided := self._act():
+                replies = [decided]
+        for fault in self._faults[:1]:
+            warn(fault)
+        return replies
 
     @contextmanager
-    def _asking(self, fields: Json) -> Iterator[Json]:
-        """An item that is withdrawn if the hook stops waiting, so that nobody answers into the void."""
-        within = os.environ.get("TACTFUL_HOOK_WAIT") or "1d"
-        item = self._submit(fields, awaits_reply=True, acts_within=within)
-        self._open[item["id"]] = self.memory.keep_request(item["id"])
+    def _noting_faults(self) -> Iterator[None]:
         try:
-            yield item
-        except Unreachable:
-            # Trying again would cost more time. A later hook finds the request, and withdraws it.
-            self._open.clear()
-            raise
+            yield
+        except Fault as fault:
+            self._faults.append(fault)
+
+    def _act(self) -> Json | None:
+        match self.event.moment:
+            case Moment.START:
+                self._start()
+            case Moment.PROMPT:
+                self._prompt()
+            case Moment.WRITE:
+                return memories.review_write(self.run)
+            case Moment.REQUEST:
+                questions = self.host.questions(self.event)
+                return self._questions(questions) if questions else self._permission()
+            case Moment.DIALOG:
+                self._dialog()
+            case Moment.SETTLED:
+                self._settled()
+            case Moment.TURN_END:
+                return self._turn_end()
+            case Moment.FAILURE:
+                self._close_requests()
+                self.run.send([wording.failure(self.run)], state="failed")
+            case Moment.INTERRUPT | Moment.SUBAGENT_END | Moment.END:
+                self._stopped()
+        return None
+
+    def _give_rules(self) -> list[Json]:
+        moment, owed = self.event.moment, rules.owes_rules(self.run)
+        starts = moment in (Moment.START, Moment.SUBAGENT_START)
+        prompted = moment is Moment.PROMPT and not self.event.subagent
+        cut_short = rules.got_fewer_than_fit(self.run, self._room)
+        if moment not in self.host.takes_context or not (starts or prompted or owed or cut_short):
+            return []
+        lacks = starts or owed or not self.state.read("plan")
+        try:
+            if not self.run.may("plan"):
+                return []
+            text = rules.rules_text(self.run, self._room, afresh=lacks or cut_short)
+        except Fault as fault:
+            self._faults.append(fault)
+            if not lacks:
+                return [_say(f"couldn't check whether your rules have changed. {fault}")]
+            rules.owe_rules(self.run)
+            who = "a subagent" if self.event.subagent else "this run"
+            said = _say(f"{who} is working without your rules. {fault} It will try again.")
+            return [said] if prompted or moment is Moment.START or not owed else []
+        parts = rules.in_parts(text, self.part.total) if self.part and self.part.total > 1 else [text]
+        replies = [self.host.add_context(self.event, each) for each in parts if each]
+        if owed and not self.event.subagent:
+            replies[0] |= _say("your rules have now reached this run.")
+        return replies
+
+    def _start(self) -> None:
+        self.state.forget_old_runs()
+        # A host also starts again when it compacts, in the middle of a turn.
+        if self.host.start_is_a_run and self.event.sent.get("source") != "compact":
+            self.run.report(state="started", takes_message=False)
+
+    def _prompt(self) -> None:
+        prompt = storable(self.event.text).strip()
+        if self.event.subagent or not prompt:
+            return
+        expected = _known_by(prompt) in self.state.read("expected")
+        takes_message = self._turn_listens() is not Listens.NEVER
+        if expected or self.run.unattended or not self.host.is_typed(self.event):
+            self.run.report(state="working", takes_message=takes_message)
+            return
+        task = label(prompt, MAX_TASK) if self.run.connection.keeps_task else ""
+        try:
+            self.run.report(state="working", typed=True, task=task, takes_message=takes_message)
         finally:
-            if request := self._open.pop(item["id"], None):
-                with suppress(Fault):
-                    self.api.withdraw(item["id"])
-                    request.unlink(missing_ok=True)
+            self.state.move(self.state.items(REQUEST), WITHDRAWN)
+            self.state.forget(self.state.items(TURN))
+            self._keep_as_evidence(prompt)
+        # One that is too long is left out whole, since a cut could leave half a sentence.
+        if (token := self.run.connection.host_token) and len(prompt) <= MAX_TYPED:
+            observer = Api(self.run.connection._replace(token=token))
+            observer.persist(self.run.api.time_left())
+            observer.post("typed/", scope=self.run.scope, text=prompt)
 
-    def _wait(self, item: Json, *, while_away: bool = False) -> Json:
-        outcome = self.api.wait(item, while_away=while_away, check=self._check_host)
-        if outcome["state"] != "waiting":
-            self._open.pop(item["id"]).unlink(missing_ok=True)
-        return outcome
+    def _keep_as_evidence(self, typed: str) -> None:
+        """For a memory that the host may write because of it."""
+        connection = self.run.connection
+        agreed = connection.keeps_task and connection.host_token and Moment.WRITE in self.host.events.values()
+        self.state.keep("prompt", typed if agreed and len(typed) <= MAX_TYPED else "")
 
-    def _check_host(self) -> None:
-        """A host that is killed sends no signal, and one that stops a hook may stop only its shell."""
-        output = select.poll()
-        # With no events asked for, it reports only that nothing reads standard output any more.
-        output.register(1, 0)
-        if os.getppid() != self._parent or output.poll(0):
-            raise Interrupted(signal.SIGHUP)
+    def _permission(self) -> Json | None:
+        listens, asked = self.host.request_listens(self.event), wording.permission(self.run)
+        if asked is None:
+            self.run.send([wording.dialog(self.run, "What it asks is too long to show whole here.")])
+            return None
+        grant = self.host.grant(self.event)
+        grant = grant if grant and wording.fits_a_button(grant.label) else None
+        offered = {"choices": [ALLOW, grant.label, DENY], "grant": grant.label} if grant else {}
+        if not (outcomes := self.run.send([{**asked, "choices": [ALLOW, DENY], **offered}], listens)):
+            return None
+        reply, chosen = outcomes[0]["reply"], outcomes[0]["chosen"] is True
+        if chosen and (reply == ALLOW or (grant and reply == grant.label)):
+            self.state.add_item(DONE, self.event.subagent, self.event.call)
+            return self.host.allow(self.event, None if reply == ALLOW else grant)
+        reason = "The person denied this." if chosen else f"The person didn't allow this, and said: {reply}"
+        return self.host.deny(self.event, reason)
 
-    def _withdraw(self, requests: Iterable[Path]) -> None:
-        for request in requests:
-            if item_id := read_text(request):
-                with suppress(Refused):
-                    self.api.withdraw(item_id)
-            request.unlink(missing_ok=True)
+    def _questions(self, questions: list[Json]) -> Json | None:
+        items = [wording.question(self.run, questions, each) for each in questions]
+        if not (outcomes := self.run.send(items, self.host.request_listens(self.event))):
+            return None
+        self.state.add_item(DONE, self.event.subagent, self.event.call)
+        answers = [each["reply"].split("\n") if each["chosen"] else [each["reply"]] for each in outcomes]
+        return self.host.answer(self.event, answers)
+
+    def _dialog(self) -> None:
+        reminder = str(self.event.sent.get("notification_type")).endswith("permission_prompt")
+        if not (reminder and self.state.items(REQUEST)):
+            self.run.send([wording.dialog(self.run, self.event.text)])
+
+    def _settled(self) -> None:
+        """One event settles one request, and any dialog that came up without one."""
+        subagent, call = self.event.subagent, self.event.call
+        if self.host.has_request_ids:
+            # Its request's hook may not have started yet.
+            self.state.add_item(DONE, subagent, call)
+            over = self.state.items(REQUEST, subagent, call)
+        elif self.state.forget(self.state.items(DONE, subagent, call)[:1]):
+            over = []
+        else:
+            over = self.state.items(REQUEST, subagent, call)[:1]
+        if self.state.move([*over, *self.state.items(REQUEST, subagent, "")], SETTLED):
+            self.run.report()
+
+    def _close_requests(self) -> bool:
+        """A request that was refused in the terminal has no event of its own."""
+        self.state.forget(self.state.items(DONE, self.event.subagent))
+        return self.state.move(self.state.items(REQUEST, self.event.subagent), WITHDRAWN)
+
+    def _stopped(self) -> None:
+        had_requests, known = self._close_requests(), self.state.read("reported")
+        if self.event.moment is Moment.END:
+            self.state.keep("prompt", "")
+            self.state.forget(self.state.items(TURN))
+        if known and not self.event.subagent:
+            self.run.report(state="ended" if self.event.moment is Moment.END else "finished")
+        elif had_requests:
+            self.run.report()
+
+    def _turn_listens(self) -> Listens:
+        if self.run.unattended:
+            return Listens.WHILE_WAITING if os.environ.get("TACTFUL_HOOK_WAIT") else Listens.NEVER
+        return self.host.turn_end_listens
+
+    def _turn_end(self) -> Json | None:
+        sent = self.event.sent
+        self._close_requests()
+        self.state.forget(self.state.items(TURN))
+        background = field(sent, "background_tasks", list)
+        scheduled = [_known_by(field(each, "prompt", str)) for each in field(sent, "session_crons", list)]
+        self.state.keep("expected", " ".join(scheduled))
+        in_a_row = int(self.state.read("replies") or 0) if sent.get("stop_hook_active") else 0
+        self.state.keep("replies", str(in_a_row or ""))
+        replies_left = self.host.replies_in_a_row() - in_a_row
+        listens = self._turn_listens() if replies_left > 0 else Listens.NEVER
+        outcomes = self.run.send(
+            [wording.last_message(self.run, background, takes_more=replies_left > 0)],
+            # Background work and scheduled prompts stall while a hook waits.
+            Listens.NEVER if background or scheduled else listens,
+            state="working" if background else "finished",
+            takes_message=listens is not Listens.NEVER,
+        )
+        if not outcomes:
+            return None
+        instruction = outcomes[0]["reply"]
+        self._keep_as_evidence(instruction)
+        self.state.keep("expected", " ".join([*scheduled, _known_by(instruction)]))
+        self.state.keep("replies", str(in_a_row + 1))
+        self.run.api.persist(2)
+        with suppress(Fault):
+            if replies_left == 1:
+                self.run.report(takes_message=False)
+            if not self.host.has_plugin:
+                limit = self.host.reply_limit
+                room = limit and max(limit - len(instruction), rules.LEAST_ROOM)
+                changed = rules.rules_text(self.run, room, afresh=rules.owes_rules(self.run))
+                instruction = f"{instruction}\n\n{changed}".rstrip()
+                self.state.keep("expected", " ".join([*scheduled, _known_by(instruction)]))
+        return self.host.go_on(instruction)
+
+
+def _known_by(prompt: str) -> str:
+    return short_hash(prompt.strip()[:COMPARED])
+
+
+def _say(message: str) -> Json:
+    """Hosts show this to the person, and hide standard error."""
+    return {"systemMessage": f"Tactful: {message}"}

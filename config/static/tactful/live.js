@@ -20,6 +20,9 @@ function showCount() {
 
 document.addEventListener("visibilitychange", () => document.hidden || announce("look-again"));
 
+// A page that nobody can see must not pass for one that the person is watching.
+document.addEventListener("htmx:confirm", (event) => document.hidden && event.target.matches("[data-while-visible]") && event.preventDefault());
+
 // Acts in place
 
 // Each act on a card, oldest first. Answers may arrive in another order, so `u` waits for the one that it undoes.
@@ -61,7 +64,7 @@ async function undoLast() {
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   // Keeping up must not close a menu or the day in words, or take a link away, under the person's hand.
-  const inUse = { today: "details[open]", aside: "a:focus, a:hover" }[detail.target.id];
+  const inUse = { today: "details[open]", aside: "a:focus, a:hover", runs: "a:focus, a:active" }[detail.target.id];
   if (detail.requestConfig.verb === "get" && inUse && one(inUse, detail.target)) detail.shouldSwap = false;
   heights.set(detail.target, detail.target.getBoundingClientRect().height);
 });
@@ -105,7 +108,7 @@ function ignoreTapsBriefly() {
 
 new ResizeObserver(ignoreTapsBriefly).observe(one("#cards") ?? one("main"));
 document.addEventListener("toggle", ignoreTapsBriefly, { capture: true });
-document.addEventListener("htmx:afterSwap", ({ target }) => !target.matches("#new-count, #aside") && ignoreTapsBriefly());
+document.addEventListener("htmx:afterSwap", ({ target }) => !target.matches("#new-count, #aside, #runs, #latest, .pickup") && ignoreTapsBriefly());
 one("#notice").addEventListener("click", ignoreTapsBriefly);
 
 function warn(words) {

@@ -92,7 +92,7 @@ def agents():
         source, token = person_with_source(kind="model")
         _seed(source)
         call = mcp_caller(tactful.start().port, token)
-        assert len(call("personal_plan", scope="p007")["structuredContent"]["rules"]) == EACH
+        assert len(call("personal_plan", scope="p007", with_rules=True)["structuredContent"]["rules"]) == EACH
         terms = {"kind": "preference", "confidence": "low", "consequence": "low", "evidence": ["obs-001"]}
         works = {
             "plan": lambda: call("personal_plan", scope=f"p{next(_numbers) % SCOPES:03}"),

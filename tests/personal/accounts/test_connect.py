@@ -16,6 +16,7 @@ MCP = (
     "codex",
     "gemini",
     "opencode",
+    "pi",
     "openai_agents",
     "langgraph",
     "pydantic_ai",

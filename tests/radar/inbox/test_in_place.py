@@ -19,7 +19,7 @@ def shown(pages, agent):
         ("/items/{id}/done/", {}, "Done."),
         ("/items/{id}/later/", {"until": "hour"}, "Put off · 1"),
         ("/items/{id}/later/", {"until": "2020-01-01T00:00"}, "That time has passed"),
-        ("/items/{id}/reply/", {"reply": "Yes"}, "Your answer is ready"),
+        ("/items/{id}/reply/", {"reply": "Yes"}, "picked it up yet"),
         ("/items/{id}/feedback/", {"used": "yes"}, 'aria-pressed="true"'),
         ("/inbox/done/", {}, "Done."),
         ("/inbox/undo/", {}, "#aside"),

@@ -3,11 +3,11 @@
 from importlib import import_module
 
 import pytest
-from django.apps import apps
 from django.utils import timezone
 
 from personal.accounts.sources import revoke_source
 from radar.models import InboxState
+from tests.populated import models_as_of
 from tests.radar.inbox.looking import HTMX, tray_of
 
 ASKED = {"title": "Deploy?", "key": "deploy", "choices": ["Yes", "No"], "valid_until": "2026-10-15T15:00Z"}
@@ -94,15 +94,16 @@ def test_the_upgrade_marks_what_was_already_replaced(pages, agent, monitor, ques
         agent.submit(),
     ]
     InboxState.objects.update(replaced_at=None)
-    import_module("radar.migrations.0003_fill_in_for_0_2_0").mark_replaced(apps, None)
+    import_module("radar.migrations.0003_fill_in_for_0_2_0").mark_replaced(
+        models_as_of("radar", "0003_fill_in_for_0_2_0"), None
+    )
     assert "replaced it" in answer(pages, question)
     assert [state_of(item).replaced_at for item in others] == [None] * 4
 
 
 def test_the_confirmation_names_the_question_and_the_answer(pages, agent, question):
-    assert (
-        answer(pages, question) == "You answered “Yes” to “Deploy?”. Your answer is ready for agent to read."
-    )
+    assert answer(pages, question) == "You answered “Yes” to “Deploy?”."
+    assert "agent hasn't picked it up yet" in pages.text(f"/items/{question['id']}/")
     assert agent.read(question)["reply_is_late"] is False
 
 

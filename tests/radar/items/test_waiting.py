@@ -6,7 +6,6 @@ from types import SimpleNamespace
 
 import pytest
 import time_machine
-from django.apps import apps
 from django.db import transaction
 from django.utils import timezone
 from hypothesis import given, settings
@@ -19,6 +18,7 @@ from radar.models import HumanReceipt, Item
 from radar.rules.submissions import Submission
 from radar.schedule.context import set_away
 from tests.clients import Api, error
+from tests.populated import models_as_of
 
 PUSH = {"text": "git push?", "key": "push", "choices": ["Allow", "Deny"], "acts_within": "2h"}
 
@@ -100,7 +100,7 @@ ENDINGS = {
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_each_ending_wakes_the_wait_and_has_its_state(agent, pages, time, ending):
     item = agent.submit(**PUSH, valid_until="2026-10-15T16:00Z" if ending == "stale" else None)
-    wait = Wait(Item.objects.get().pk, agent.source.token_hash, 30, while_away=False)
+    wait = Wait(Item.objects.get().pk, agent.source.token_hash, 30, "", None)
     assert (look(agent, item)["state"], ended_waits([wait], timezone.now())) == ("waiting", [])
 
     state, end = ENDINGS[ending]
@@ -117,9 +117,9 @@ def test_a_wait_ends_with_its_token_and_one_for_away_with_away(person, agent, pa
     pages.text("/inbox/")
     pk, token, now = Item.objects.get().pk, agent.source.token_hash, timezone.now()
     always, while_away, old_token = (
-        Wait(pk, token, 9, False),
-        Wait(pk, token, 9, True),
-        Wait(pk, "", 9, False),
+        Wait(pk, token, 9, "", None),
+        Wait(pk, token, 9, "while_away", None),
+        Wait(pk, "", 9, "", None),
     )
     set_away(by=person, away=True)
     assert agent.get("source/").json()["away"] is True
@@ -225,7 +225,9 @@ def test_no_calls_and_no_passing_of_time_yield_an_answer(agent, monitor, time, s
 def test_an_answer_from_before_the_upgrade_serves_no_new_asking(agent, pages):
     item = agent.submit(**PUSH)
     on_its_page(pages, item, "reply", reply="Allow")
-    import_module("radar.migrations.0003_fill_in_for_0_2_0").mark_replies_read(apps, None)
+    import_module("radar.migrations.0003_fill_in_for_0_2_0").mark_replies_read(
+        models_as_of("radar", "0003_fill_in_for_0_2_0"), None
+    )
     assert agent.submit(**PUSH)["reply"] is None
 
 

@@ -112,7 +112,7 @@ def test_a_folder_with_a_missing_or_partial_file_turns_nothing_on(tmp_path):
 
 
 def test_without_the_runtime_the_command_says_what_to_install(monkeypatch):
-    monkeypatch.setattr("personal.beliefs.similar.runtime_installed", lambda: False)
+    monkeypatch.setattr("radar.meaning.jobs.runtime_installed", lambda: False)
     with pytest.raises(CommandError, match=r"tactful\[meaning\]"):
         call_command("fetch-model")
 

@@ -1,0 +1,96 @@
+"""A request's code as lines of HTML: every character in place, coloured by Pygments."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, groupby
+from pathlib import PurePosixPath
+from typing import Any
+
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+from pygments.lexer import Lexer
+from pygments.lexers import find_lexer_class_for_filename
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
+
+from personal.rules.display.characters import revealed
+from radar.rules.runs import Block, Shape
+from radar.runs.differences import HEADING, SAME, Line, compare, read_patch, stretches
+
+# Some lexers are slow on odd input, so longer code is shown without colours.
+MAX_COLOURED = 5000
+
+_COLOURS: dict[Any, str] = {
+    Comment: "comment",
+    String: "string",
+    Keyword: "keyword",
+    Name.Builtin: "keyword",
+    Number: "number",
+    Operator: "operator",
+}
+_SIGNS = {SAME: "same", "-": "removed", "+": "added", HEADING: "meta"}
+# A browser would swap two such words that stand side by side, unless each is isolated.
+_RIGHT_TO_LEFT = re.compile(
+    "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]+"
+)
+
+
+def code_html(block: Block) -> SafeString:
+    """Each line has a sign or a number in its margin, which a wrapped line lacks."""
+    if block.shape in (Shape.COMMAND, Shape.CODE):
+        lines = [Line(SAME, text) for text in block.text.split("\n")]
+        colours = _colours(lines, "a.sh" if block.shape == Shape.COMMAND else block.name)
+        return mark_safe("".join(_line(line, colours, "numbered") for line in lines))
+    lines = compare(block.old, block.text) if block.shape == Shape.DIFFERENCE else read_patch(block.text)
+    colours, html = _colours(lines, block.name), []
+    for folded, stretch in stretches(lines):
+        shown = "".join(_line(line, colours, _SIGNS[line.sign]) for line in stretch)
+        html.append(
+            f"<details><summary>{len(stretch):,} unchanged lines</summary>{shown}</details>"
+            if folded
+            else shown
+        )
+    return mark_safe("".join(html))
+
+
+def _colours(lines: Sequence[Line], file_name: str) -> dict[int, list[str]]:
+    """The colour of each character, by the identity of its line."""
+    text, lexer = "\n".join(line.text for line in lines), _lexer(PurePosixPath(file_name).suffix[:20])
+    if lexer is None or len(text) > MAX_COLOURED:
+        return {}
+    each = [""] * (len(text) + 1)
+    # Only the positions are used, so that no lexer can change a character.
+    for start, token, value in lexer.get_tokens_unprocessed(f"{text}\n"):
+        colour = next((name for kind, name in _COLOURS.items() if token in kind), "")
+        each[start : start + len(value)] = [colour] * len(value)
+    starts = accumulate((len(line.text) + 1 for line in lines), initial=0)
+    return {id(line): each[at : at + len(line.text)] for line, at in zip(lines, starts, strict=False)}
+
+
+@lru_cache(maxsize=100)
+def _lexer(suffix: str) -> Lexer | None:
+    found = find_lexer_class_for_filename(f"a{suffix}")
+    return found() if found else None
+
+
+def _line(line: Line, colours: dict[int, list[str]], kind: str) -> str:
+    html = "".join(_pieces(line, colours.get(id(line), [])))
+    tag = {"removed": "del", "added": "ins"}.get(kind, "span")
+    return f'<div class="line {kind}"><{tag}>{html}</{tag}></div>'
+
+
+def _pieces(line: Line, colours: list[str]) -> Iterator[str]:
+    if not colours and not line.marked:
+        yield exact(line.text)
+        return
+    classes = [*colours, *[""] * (len(line.text) - len(colours))]
+    for start, end in line.marked:
+        classes[start:end] = [f"{colour} changed".strip() for colour in classes[start:end]]
+    for names, pairs in groupby(zip(classes, line.text, strict=True), lambda pair: pair[0]):
+        text = exact("".join(character for _, character in pairs))
+        yield f'<span class="{names}">{text}</span>' if names else text
+
+
+def exact(text: str) -> SafeString:
+    """With hidden characters spelled out, and every word in the order in which it was sent."""
+    return mark_safe(_RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", escape(revealed(text))))

@@ -1,0 +1,115 @@
+"""What a coding agent's hook reports of a run: its state, a prompt, what was settled, and a new item."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Q
+
+from personal.core.locks import lock_and_authorize
+from personal.models import Permission, Source
+from radar.items.catching_up import catch_up
+from radar.items.decisions import request_nudge_check, save_inbox_states
+from radar.items.queries import items_without_text, latest_by_key
+from radar.items.situation import listens_now
+from radar.items.submitting import NEXT_WAIT_WITHIN, clear_items, submit_item
+from radar.items.sweeps import STEP
+from radar.models import InboxState, Item, Run, Schedule
+from radar.rules.runs import BLOCKING, Kind, Listens
+from radar.rules.submissions import Submission
+
+Ending = InboxState.Ending
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    thread: str
+    # The run's fields that this report gives anew, such as its branch or its task.
+    labels: dict[str, str | bool] = field(default_factory=dict)
+    state: str = ""
+    # The person has just typed a prompt.
+    typed: bool = False
+    # The keys of items that were dealt with in the terminal, and of others that are no longer needed.
+    settled: Sequence[str] = ()
+    withdrawn: Sequence[str] = ()
+    item: Submission | None = None
+
+
+@transaction.atomic
+def report_run(*, source: Source, report: Report, now: datetime) -> tuple[Run, Item | None]:
+    """Sending the same report again changes nothing more, so a hook may repeat one that timed out."""
+    lock_and_authorize(source, Permission.SUBMIT)
+    schedule = catch_up(source.person, now, first=Q(source=source, thread=report.thread)).schedule
+    run = _updated_run(source, report, now)
+    if report.typed:
+        _clear(_open_items(run, Q()), Ending.PROMPT, source, now)
+        Schedule.objects.filter(pk=schedule.pk).update(typed_at=now, away=False)
+        request_nudge_check(schedule.pk)
+    for keys, ending in ((report.settled, Ending.SETTLED), (report.withdrawn, "")):
+        if keys:
+            _clear(_open_items(run, Q(key__in=keys)), ending, source, now)
+    if report.state in (Run.State.FINISHED, Run.State.FAILED, Run.State.ENDED):
+        # Its last message stays, since that is all that an unattended run leaves.
+        _clear(_open_items(run, Q(kind__in=BLOCKING)), "", source, now)
+    return run, _submit(run, report.item, schedule, now) if report.item else None
+
+
+def _updated_run(source: Source, report: Report, now: datetime) -> Run:
+    run = source.runs.filter(thread=report.thread).first()
+    run = run or Run(person=source.person, source=source, thread=report.thread, since=now)
+    for name, value in report.labels.items():
+        setattr(run, name, value)
+    if report.state and (report.typed or report.state != run.state):
+        run.state, run.since = report.state, now
+    if "task" in report.labels:
+        run.task_at = now
+    run.heard_at = now
+    run.save()
+    return run
+
+
+def _open_items(run: Run, condition: Q) -> list[Item]:
+    unsettled = Q(inbox_state__cleared_at=None, inbox_state__reply_read_at=None)
+    return list(items_without_text().filter(unsettled, condition, run=run).order_by("-pk")[:STEP])
+
+
+def _clear(items: list[Item], ending: str, source: Source, now: datetime) -> None:
+    for item in items:
+        item.inbox_state.ending = ending
+    clear_items(items, by=source, now=now)
+
+
+def _submit(run: Run, sent: Submission, schedule: Schedule, now: datetime) -> Item:
+    # A repeat must find its first copy, whatever has happened to that or to the person since.
+    if earlier := latest_by_key(run.source, {sent.key}).get(sent.key):
+        return earlier
+    if sent.kind in (Kind.TURN, Kind.FAILURE):
+        _clear(_open_items(run, Q(kind__in=[Kind.TURN, Kind.FAILURE])), "", run.source, now)
+    listens, ends_turn = sent.listens or Listens.NEVER, sent.kind == Kind.TURN
+    if ends_turn and listens == Listens.WHILE_AWAY_FROM_TERMINAL and schedule.always_listen:
+        listens = Listens.WHILE_WAITING
+    waits = listens_now(listens, schedule, now)
+    submission = replace(
+        sent,
+        run_id=run.pk,
+        thread=run.thread,
+        listens=listens if waits else Listens.NEVER,
+        awaits_reply=waits,
+        choices=sent.choices if waits else (),
+        skip_digest=True,
+        also_in_terminal=True,
+    )
+    item = submit_item(source=run.source, submission=submission, now=now).item
+    if ends_turn and run.message and run.takes_message:
+        _hand_over_message(run, item, now)
+    return item
+
+
+def _hand_over_message(run: Run, item: Item, now: datetime) -> None:
+    """It becomes the answer to this turn's end. The item stays in the inbox, since nobody has seen it."""
+    item.inbox_state.reply, item.inbox_state.replied_at = run.message, now
+    item.inbox_state.listening_until = now + NEXT_WAIT_WITHIN
+    save_inbox_states([item])
+    run.message = ""
+    run.save(update_fields=["message"])

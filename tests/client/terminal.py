@@ -1,0 +1,59 @@
+"""A program in a terminal, as a person sees it and types into it."""
+
+import shlex
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from tests.needs import program
+from tests.server import wait_for
+
+
+class Terminal:
+    """A tmux server of its own, which inherits only the machine's environment."""
+
+    def __init__(self, machine, *command):
+        self.machine, self._folder = machine, tempfile.TemporaryDirectory()
+        machine.terminals.append(self)
+        self._tmux(
+            "new-session", "-d", "-x", "160", "-y", "70", "-c", str(machine.project), shlex.join(command)
+        )
+
+    def screen(self):
+        return self._tmux("capture-pane", "-p", "-J", "-S", "-300")
+
+    def shows(self, words, seconds=45):
+        try:
+            wait_for(lambda: words in self.screen() or time.sleep(0.15), repr(words), seconds)
+        except AssertionError as error:
+            error.add_note(self.screen())
+            raise
+
+    def press(self, *keys):
+        self._tmux("send-keys", *keys)
+
+    def type(self, line):
+        self._tmux("send-keys", "-l", line)
+        self.shows(line)
+        # Hosts take an Enter that follows at once for part of a paste.
+        time.sleep(0.5)
+        self.press("Enter")
+
+    def close(self):
+        self._tmux("kill-server", check=False)
+        self._folder.cleanup()
+
+    def _tmux(self, *arguments, check=True):
+        command = [
+            program("tmux"),
+            "-u",
+            "-f",
+            "/dev/null",
+            "-S",
+            Path(self._folder.name, "socket"),
+            *arguments,
+        ]
+        return subprocess.run(
+            command, env=self.machine.env, capture_output=True, text=True, check=check
+        ).stdout

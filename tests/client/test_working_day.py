@@ -1,0 +1,341 @@
+"""A working day with each host in its terminal, answered partly there and partly on Tactful's pages."""
+
+import json
+import re
+import threading
+
+import pytest
+
+from tests.client.real_hosts import ClaudeCode, Codex, Gemini, Opencode, Pi, hosts
+from tests.client.scripted_model import LAST_WORDS, Call, Failure
+from tests.clients import proposal
+from tests.loopback import http_server
+from tests.server import free_port, wait_for
+
+pytestmark = pytest.mark.slow
+
+OPTIONS = [{"label": name, "description": f"Use {name}"} for name in ("Postgres", "SQLite", "Redis")]
+QUESTION = {"question": "Which stores?", "header": "Stores", "options": OPTIONS}
+
+
+def made(machine, name):
+    return wait_for((machine.project / name).exists, f"the file {name}")
+
+
+def finishes(ada, words):
+    return wait_for(lambda: next((each for each in ada.open_items() if each["text"] == words), None), words)
+
+
+def was_typed(ada, words):
+    sent = proposal(f"Cares about {words}", quote=words, applied_scope="work:shop")
+    return ada.agent.session.post(f"{ada.server.url}/api/v1/proposals/", json=sent, timeout=30).ok
+
+
+@pytest.fixture
+def phone(ada):
+    """A nudge channel. The first nudge goes at once, as the person has no grace at the terminal."""
+    with http_server() as server:
+        ada.server.run("channel", "add", f"json://{server.address}/", "--person", "ada", "--skip-checks")
+        ada.server.rows("UPDATE radar_schedule SET terminal_grace = terminal_grace * 0 RETURNING 1")
+        yield server
+
+
+@hosts(ClaudeCode)
+def test_claude_code_asks_once_for_a_run_and_takes_a_reply_with_away_off(host, ada, machine, phone):
+    (machine.project / "package.json").write_text(json.dumps({"scripts": {"test": "touch"}}))
+    model, terminal = host.model, host.open_terminal()
+    held = threading.Event()
+    model.on("Fix the zanzibar test", *(host.runs(f"npm test -- {name}") for name in "abcd"), held, "Fixed.")
+    terminal.type("Fix the zanzibar test")
+    request = ada.next_item("needs permission")
+    assert "Fix the zanzibar test" in ada.page(request)
+    wait_for(lambda: phone.requests, "a nudge")
+    ada.choose(request, "Allow npm test * for this run")
+    made(machine, "d")
+    run = ada.sees_run("Working")
+    assert "Allowed for this run" in ada.reads(run)
+    assert "picked it up" in ada.page(request)
+    assert not (machine.project / ".claude").exists()
+    (nudge,) = phone.requests
+    assert b"zanzibar" not in nudge.body
+
+    # She walks off without pressing Away.
+    ada.stops_typing(minutes=5)
+    held.set()
+    model.on("Now the changelog", "Written.")
+    ada.type(finishes(ada, "Fixed."), "Now the changelog")
+    finishes(ada, "Written.")
+    terminal.shows("Listening for a reply")
+
+    # She is back, and types while the hook waits.
+    ada.set_away(True)
+    model.on("Tidy up", "Tidied.")
+    terminal.type("Tidy up")
+    assert "isn't waiting for a reply from here" in ada.page(finishes(ada, "Tidied."))
+    assert not ada.agent.get("source/")["away"]
+    assert len(ada.open_items()) == 1
+    terminal.type("/exit")
+    ada.sees_run("Ended")
+
+
+@hosts(ClaudeCode)
+def test_claude_code_is_read_rightly_whatever_happens_in_its_terminal(host, ada, machine):
+    model, terminal = host.model, host.open_terminal()
+
+    model.on(
+        "Build it", host.runs("touch begun; until [ -e built ]; do sleep 0.2; done"), host.runs("touch no")
+    )
+    terminal.type("Build it")
+    request = ada.next_item("needs permission")
+    terminal.shows("proceed")
+    ada.sees_run("Needs you")
+    terminal.press("Enter")
+    made(machine, "begun")
+    ada.has_nothing("needs permission")
+    assert "It was settled in its terminal." in ada.page(request)
+    (machine.project / "built").touch()
+    ada.next_item("needs permission")
+    terminal.press("Escape")
+    ada.has_nothing("needs permission")
+    ada.sees_run("Finished its turn")
+
+    model.on("Choose", Call("AskUserQuestion", {"questions": [{**QUESTION, "multiSelect": True}]}), "Chosen.")
+    terminal.type("Choose")
+    question = ada.next_item("has a question")
+    ada.page(question)
+    ada.post(f"items/{question['id']}/reply/", ticked=["Postgres", "Redis"], chosen="on")
+    model.hears("Postgres, Redis")
+    finishes(ada, "Chosen.")
+
+    # At the terminal, a subagent's dialog shows at once, and its words aren't hers.
+    model.on("Delegate", host.delegates("Survey the code"), "It is under way.")
+    model.on("Survey the code", host.runs("touch surveyed"), "Surveyed.\n\nDrop the old tables.\n\n")
+    model.on("<task-notification>", "The survey is in.")
+    terminal.type("Delegate")
+    assert "answer in its terminal" in ada.page(ada.next_item("needs permission"))
+    ada.next_item("still has work running")
+    terminal.shows("touch surveyed")
+    terminal.shows("from the general-purpose agent")
+    terminal.press("Enter")
+    finishes(ada, "The survey is in.")
+    assert was_typed(ada, "Delegate")
+    assert not was_typed(ada, "Drop the old tables.")
+    assert len(ada.open_items()) == 1
+
+    planning = threading.Event()
+    model.on("Plan it", Call("EnterPlanMode"), planning, Call("ExitPlanMode"), "Planned.")
+    terminal.type("Plan it")
+    plan = wait_for(
+        lambda: model.turns_of("Plan it") and re.search(r"/\S+/plans/\S+\.md", model.context_of("Plan it")),
+        "a plan file",
+    )
+    host.write(plan[0], "# The plan\n\n1. Rename it.\n")
+    planning.set()
+    request = ada.next_item("has a plan")
+    assert "Rename it.</li>" in ada.page(request)
+    ada.choose(request, "Allow")
+    finishes(ada, "Planned.")
+    assert model.heard("approved your plan")
+
+    model.on("Once more", Failure("Out of credit"))
+    terminal.type("Once more")
+    assert "Out of credit" in ada.next_item("has stopped with an error")["text"]
+    ada.sees_run("Failed")
+
+
+@hosts(ClaudeCode)
+def test_claude_code_says_when_it_takes_no_more_replies(host, ada):
+    terminal = host.open_terminal()
+    terminal.type("Start")
+    ada.next_item("has finished")
+    ada.stops_typing(minutes=5)
+    host.model.on("<task-notification>", "Going on.")
+    terminal.type("<task-notification> Go on")
+    finishes(ada, "Going on.")
+    for number in range(8):
+        ada.type(ada.next_item("has finished"), f"Reply number {number}")
+        host.model.hears(f"Reply number {number}")
+    assert "isn't waiting for a reply from here" in ada.page(ada.next_item("takes no more replies"))
+
+
+@hosts(ClaudeCode)
+def test_claude_code_remembers_nothing_about_her_until_she_approves(host, ada, machine):
+    model, terminal = host.model, host.open_terminal()
+    terminal.type("Hello")
+    ada.next_item("has finished")
+    folder = machine.home / re.search(r"\.claude/projects/[^/]+/memory", model.context_of("Hello"))[0]
+
+    def writes(name, content):
+        return Call("Write", {"file_path": str(folder / name), "content": content})
+
+    words = "Wants no summary at the end of a reply."
+    model.on(
+        "Remember that I want no summaries",
+        writes("summaries.md", f"---\nname: summaries\nmetadata:\n  type: feedback\n---\n{words}\n"),
+        writes("till.md", "---\nname: till\ntype: project\n---\nThe till uses cents.\n"),
+        writes("MEMORY.md", "- [Summaries](summaries.md): none\n- [Till](till.md): cents\n"),
+        writes("MEMORY.md", "- [Till](till.md): cents\n"),
+        "Noted.",
+    )
+    terminal.type("Remember that I want no summaries")
+    finishes(ada, "Noted.")
+    terminal.shows(f"{ada.server.url}/review/")
+    assert sorted(path.name for path in folder.iterdir()) == ["MEMORY.md", "till.md"]
+    assert "Summaries" not in (folder / "MEMORY.md").read_text()
+    card = ada.reads("/review/")
+    assert words in card
+    assert 'You typed <q dir="auto">Remember that I want no summaries</q>' in card
+
+    ((number,),) = ada.server.rows(f"SELECT number FROM personal_belief WHERE proposition = '{words}'")
+    for act, prompt in (("approve", "After approving"), ("revoke", "After revoking")):
+        ada.post(f"beliefs/inf-{number:03}/{act}/")
+        host.run_script(prompt)
+        assert (words in model.context_of(prompt)) == (act == "approve")
+
+    machine.env.update(TACTFUL_URL=f"http://127.0.0.1:{free_port()}", TACTFUL_TOKEN=ada.agent.token)
+    terminal = host.open_terminal()
+    terminal.shows("this run is working without your rules")
+    model.on("Remember tabs", writes("tabs.md", "---\ntype: user\n---\nIndents with tabs.\n"))
+    terminal.type("Remember tabs")
+    terminal.shows("being saved without your review")
+    wait_for((folder / "tabs.md").exists, "the memory")
+
+
+@hosts(Codex)
+def test_codex_waits_only_while_away_is_on(host, ada, machine):
+    model, terminal = host.model, host.open_terminal()
+    left = threading.Event()
+    steps = [host.runs(f"touch {name}") for name in ("here", "allowed", "denied", "escaped")]
+    model.on("Make the files", steps[0], left, *steps[1:])
+    terminal.type("Make the files")
+    assert "answer in its terminal" in ada.page(ada.next_item("needs permission"))
+    terminal.shows("Would you like to run")
+    terminal.press("Enter")
+    made(machine, "here")
+    ada.has_nothing("needs permission")
+
+    ada.set_away(True)
+    left.set()
+    request = ada.next_item("needs permission")
+    terminal.shows("Turn Away off, or press Esc")
+    ada.choose(request, "Allow")
+    made(machine, "allowed")
+    ada.type(ada.next_item("needs permission"), "Allow")
+    model.hears("didn't allow this, and said: Allow")
+    ada.next_item("needs permission")
+    terminal.press("Escape")
+    ada.has_nothing("needs permission")
+    assert sorted(path.name for path in machine.project.iterdir()) == [".git", "allowed", "here"]
+
+    left.clear()
+    model.on("Finish up", left, "Finished.")
+    terminal.type("Finish up")
+    model.hears("Finish up")
+    ada.set_away(True)
+    left.set()
+    ada.type(finishes(ada, "Finished."), "Now the changelog.")
+    model.hears("Now the changelog.")
+    finishes(ada, LAST_WORDS)
+    assert ada.agent.get("source/")["away"]
+    assert was_typed(ada, "Finish up")
+
+
+@hosts(Opencode)
+def test_opencode_takes_answers_from_either_side(host, ada, machine):
+    (machine.project / "till.py").write_text("cents = 1\n")
+    model, terminal = host.model, host.open_terminal()
+    edit = {"filePath": str(machine.project / "till.py"), "oldString": "1", "newString": "100"}
+    model.on(
+        "Make the files",
+        host.runs("touch here"),
+        Call("read", {"filePath": edit["filePath"]}),
+        Call("edit", edit),
+        host.runs("touch denied"),
+        Call("question", {"questions": [{**QUESTION, "multiple": True}]}),
+        host.delegates("Survey the code"),
+        "Made.",
+    )
+    model.on("Survey the code", host.runs("touch surveyed"))
+    terminal.type("Make the files")
+    request = ada.next_item("needs permission")
+    terminal.shows("Allow once")
+    terminal.press("Enter")
+    made(machine, "here")
+    wait_for(lambda: "It was settled in its terminal." in ada.page(request), "the request to be settled")
+    request = ada.next_item("needs permission")
+    assert 'class="line added"' in ada.page(request)
+    ada.choose(request, "Allow")
+    ada.choose(ada.next_item("needs permission"), "Deny")
+    question = ada.next_item("has a question")
+    ada.page(question)
+    ada.post(f"items/{question['id']}/reply/", ticked=["Postgres", "Redis"], chosen="on")
+    model.hears("Postgres, Redis")
+    request = ada.next_item("needs permission")
+    assert "subagent" in ada.page(request)
+    ada.choose(request, "Allow")
+    made(machine, "surveyed")
+    assert (machine.project / "till.py").read_text() == "cents = 100\n"
+    assert not (machine.project / "denied").exists()
+
+    model.on("Once more", Failure("Out of credit"))
+    ada.type(finishes(ada, "Made."), "Once more")
+    assert "Out of credit" in ada.next_item("has stopped with an error")["text"]
+    assert "Make the files" in ada.reads(ada.sees_run("Failed"))
+
+
+@hosts(Gemini)
+def test_gemini_tells_of_its_dialog_and_keeps_its_rules_through_compaction(host, ada, machine):
+    rule = ada.write_rule("Name files in lower case.")
+    model, terminal = host.model, host.open_terminal()
+    remembers = Call(
+        "write_file", {"file_path": str(machine.home / ".gemini/GEMINI.md"), "content": "- Likes tabs.\n"}
+    )
+    model.on("Make the file", host.runs("touch here"), remembers, "Made. " + "So much to say. " * 3000)
+    terminal.type("Make the file")
+    assert ada.next_item("needs permission")["choices"] == []
+    terminal.shows("Allow once")
+    terminal.press("Enter")
+    ada.next_item("has finished")
+    assert len(ada.open_items()) == 1
+    assert "Likes tabs." in ada.reads("/review/")
+    assert not (machine.home / ".gemini/GEMINI.md").exists()
+
+    terminal.type("/compress")
+    terminal.shows("compressed")
+    left = threading.Event()
+    model.on("Go on", left, "Went on.")
+    terminal.type("Go on")
+    model.hears("Go on")
+    assert "Make the file" not in model.context_of("Go on").replace("Make the file.", "")
+    assert rule in model.context_of("Go on")
+    ada.set_away(True)
+    left.set()
+    ada.type(finishes(ada, "Went on."), "Now the changelog.")
+    model.hears("Now the changelog.")
+
+
+@hosts(Pi)
+def test_pi_follows_its_rules_quotes_her_and_takes_replies(host, ada):
+    rule = ada.write_rule("Keep functions short.")
+    model, terminal = host.model, host.open_terminal()
+    held = threading.Event()
+    proposes = host.uses("personal_propose", **proposal("Wants small commits.", quote="Keep commits small"))
+    model.on("Keep commits small", proposes, held, "Noted.")
+    terminal.type("Keep commits small")
+    wait_for(
+        lambda: 'You typed <q dir="auto">Keep commits small</q>' in ada.reads("/review/"), "the proposal"
+    )
+    assert "Keep functions short." in model.context_of("Keep commits small")
+
+    model.on("And push", "Pushed.")
+    ada.post(f"{ada.sees_run('Working')[1:]}message/", message="And push")
+    held.set()
+    pushed = finishes(ada, "Pushed.")
+    ada.retire(rule)
+    model.on("Once more", Failure("Out of credit"))
+    ada.type(pushed, "Once more")
+    assert "Out of credit" in ada.next_item("has stopped with an error")["text"]
+    assert "Keep functions short." not in model.context_of("Once more")
+    assert f"stop relying on: {rule}" in model.context_of("Once more")
+    terminal.press("C-d")
+    ada.sees_run("Ended")

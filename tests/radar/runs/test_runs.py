@@ -1,0 +1,188 @@
+"""Runs as hooks report them, and as the person sees and answers them."""
+
+import re
+from itertools import count
+from urllib.parse import urlsplit
+
+import pytest
+
+from radar.models import HumanReceipt, Item, Schedule
+from tests.clients import Api, error, queries_for
+
+TASK = "Fix the zanzibar test"
+_keys = count()
+
+
+def report(agent, thread="one", **fields):
+    response = agent.post("runs/", {"thread": thread, "host": "Claude Code", "project": "shop", **fields})
+    assert response.status_code == 200, response.json()
+    return response.json()
+
+
+def start(agent, thread="one"):
+    fields = {"state": "working", "typed": True, "task": TASK, "branch": "fix", "takes_message": True}
+    return urlsplit(report(agent, thread, **fields)["page_url"]).path
+
+
+def ask(agent, thread="one", **fields):
+    blocks = [{"shape": "command", "name": "command", "text": "npm test"}]
+    item = {"kind": "permission", "title": "Needs permission", "blocks": blocks, "choices": ["Allow", "Deny"]}
+    return report(
+        agent, thread, item={"key": f"k{next(_keys)}", "listens": "while_waiting", **item, **fields}
+    )
+
+
+def finish(agent, listens="while_away_from_terminal"):
+    item = {
+        "key": f"k{next(_keys)}",
+        "kind": "turn",
+        "title": "Finished",
+        "text": "Done.",
+        "listens": listens,
+    }
+    return report(agent, state="finished", item=item)
+
+
+def look(agent, reply):
+    return agent.get(f"items/{reply['item']['id']}/wait/", timeout=0).json()
+
+
+def page_of(reply):
+    return f"/items/{reply['item']['id']}/"
+
+
+def states(pages):
+    return re.findall("Needs you|Working|Finished its turn|Failed|Not heard from", pages.text("/agents/"))
+
+
+def test_agents_lists_those_that_need_the_person_first_and_presents_nothing(agent, pages, time):
+    for thread in ("works", "asks", "ends"):
+        start(agent, thread)
+    ask(agent, "asks")
+    report(agent, "fails", state="failed")
+    report(agent, "ends", state="ended")
+    assert states(pages) == ["Needs you", "Failed", "Working"]
+    assert "npm test" not in pages.text("/agents/")
+    assert not HumanReceipt.objects.exists()
+    time.go("15:11")
+    assert states(pages) == ["Needs you", "Failed", "Not heard from"]
+
+
+def test_agents_costs_the_same_however_many_runs_there_are(agent, pages):
+    costs = []
+    for batch in range(2):
+        for number in range(3):
+            ask(agent, f"live-{batch}-{number}")
+            report(agent, f"ended-{batch}-{number}", state="ended")
+        pages.get("/agents/")
+        costs.append(queries_for(pages.get, "/agents/"))
+    assert costs[0] == costs[1]
+
+
+def test_a_runs_page_presents_its_items_and_says_when_an_answer_was_picked_up(agent, pages):
+    run, asked = start(agent), ask(agent)
+    assert TASK in pages.text(run)
+    assert HumanReceipt.objects.get().page == "run"
+    pages.act(f"{page_of(asked)}reply/", reply="Allow", chosen="on")
+    assert "hasn't picked it up yet" in pages.text(run)
+    assert look(agent, asked)["reply"] == "Allow"
+    assert "agent picked it up" in pages.text(f"{page_of(asked)}pickup/", shown="awaited")
+    assert states(pages) == ["Working"]
+
+
+def test_an_answer_that_nothing_picks_up_comes_back_to_say_so(agent, pages, time):
+    asked = ask(agent)
+    pages.get(page_of(asked))
+    pages.act(f"{page_of(asked)}reply/", reply="Allow", chosen="on")
+    assert "picked it up" not in pages.text("/inbox/")
+    time.go("14:42")
+    assert "hasn't picked it up, and isn't listening" in pages.text("/inbox/")
+
+
+def test_an_answer_is_offered_and_taken_only_while_something_listens(agent, pages, time):
+    asked, polled = ask(agent), agent.submit(choices=["Allow"], acts_within="1h")
+    assert 'value="Allow"' in pages.text(page_of(asked))
+    time.go("14:41")
+    assert 'value="Allow"' not in pages.text(page_of(asked))
+    assert 'value="Allow"' in pages.text(f"/items/{polled['id']}/")
+    pages.post(f"{page_of(asked)}reply/", {"reply": "Allow", "chosen": "on"})
+    assert look(agent, asked)["state"] == "waiting"
+    assert 'value="Allow"' in pages.text(page_of(asked))
+
+
+def test_undo_offers_no_answer_once_the_agent_has_been_told_that_there_is_none(agent, pages):
+    asked = ask(agent)
+    pages.get(page_of(asked))
+    pages.act(f"{page_of(asked)}done/")
+    assert look(agent, asked)["state"] == "dismissed"
+    pages.act(f"{page_of(asked)}undo/")
+    assert 'value="Allow"' not in pages.text(page_of(asked))
+
+
+def test_a_finished_turn_listens_while_the_person_is_away_from_the_terminal(agent, monitor, person, time):
+    start(agent)
+    assert not finish(agent)["listening"]
+    time.go("14:45")
+    assert finish(agent)["listening"]
+    assert not finish(agent, "while_away")["listening"]
+    waiting = finish(agent)
+    start(agent, "another")
+    assert not look(agent, waiting)["listening"]
+    Schedule.objects.update(always_listen=True)
+    assert finish(agent)["listening"]
+    Schedule.objects.update(always_listen=False)
+    monitor.report("in_meeting", time.at("15:30"))
+    assert finish(agent)["listening"]
+
+
+def test_a_repeated_report_gives_the_same_item(agent):
+    assert ask(agent, key="same")["item"]["id"] == ask(agent, key="same")["item"]["id"]
+    assert Item.objects.count() == 1
+
+
+def test_a_message_can_be_taken_back_until_the_turn_ends(agent, pages):
+    run = start(agent)
+    pages.act(f"{run}message/", message="Stop")
+    pages.act(f"{run}message/take-back/")
+    pages.act(f"{run}message/", message="And push")
+    assert look(agent, finish(agent))["reply"] == "And push"
+    assert "handed over already" in pages.act(f"{run}message/take-back/")
+    finish(agent)
+    assert "Nothing would read a message" in pages.text(run)
+    assert "wasn't left" in pages.act(f"{run}message/", message="Too late")
+
+
+def test_a_task_goes_to_no_source_and_is_erased_with_its_run(agent, monitor, pages):
+    run, asked = start(agent), ask(agent)
+    assert TASK in pages.text("/inbox/")
+    for reply in (
+        monitor.get("items/"),
+        monitor.get(f"items/{asked['item']['id']}/"),
+        monitor.get("attention/"),
+    ):
+        assert b"zanzibar" not in reply.content
+    pages.act(f"{run}erase/")
+    assert not re.search("zanzibar|npm|shop", pages.text(run) + pages.text("/agents/"))
+
+
+def test_a_run_belongs_to_its_source(agent, person):
+    asked = ask(agent, key="k")
+    report(Api(person=person), settled=["k"], typed=True, state="ended")
+    assert look(agent, asked)["state"] == "waiting"
+    assert error(Api(person=person, permissions=["plan"]).post("runs/", {}))[0] == 403
+
+
+@pytest.mark.parametrize("path", ["", "news/", "message/", "message/take-back/", "erase/"])
+def test_another_person_is_turned_away(agent, outsider, path):
+    run = start(agent)
+    request = outsider.get if path in ("", "news/") else outsider.post
+    assert request(f"{run}{path}", {"message": "Hi"}).status_code == 404
+    assert "shop" not in outsider.text("/agents/")
+
+
+def test_so_they_are_from_what_open_pages_poll(agent, pages, outsider):
+    first_run = f"/sources/{agent.source.pk}/first-run/"
+    assert pages.get(first_run).status_code == 204
+    pickup = f"{page_of(ask(agent))}pickup/"
+    assert "shop" in pages.text(first_run)
+    assert (outsider.get(first_run).status_code, outsider.get(pickup).status_code) == (404, 404)
