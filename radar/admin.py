@@ -3,13 +3,14 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html_join
 
 from personal.admin.base import AuditAdmin, site, steps
+from personal.admin.records import holding
 from personal.core.integrity import faults_of
 from personal.models import Declaration, Person
 from personal.rules.search import number_in
@@ -57,14 +58,13 @@ class DecisionAdmin(AuditAdmin):
         "item__scope",
         "item__source__name",
     )
-    search_ids = {
-        "plan": ("plan__number",),
-        "rule": ("plan__declarations__number",),
-        "inf": ("plan__beliefs__number",),
-    }
+    search_ids = {"plan": ("plan__number",)}
     search_help_text = "By an item's id, key, words, scope or source, or the id of a rule in its plan."
     fields = ("checksum",)
     change_form_template = "admin/decision.html"
+
+    def named_by(self, term: str) -> Q:
+        return super().named_by(term) | holding(term, "plan__")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Decision]:
         now = timezone.now()

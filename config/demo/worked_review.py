@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from config.demo.script import Sender, Visitor
 from personal.beliefs.assessment import assess, beliefs_of
-from personal.beliefs.plans import affects
+from personal.beliefs.uses import affects
 from personal.models import Belief
 from radar.accounts.opening import open_account
 

@@ -10,9 +10,12 @@ from django.utils.html import format_html_join
 from personal.admin.base import AuditAdmin, site, steps
 from personal.beliefs.assessment import assess
 from personal.beliefs.evidence import called
-from personal.beliefs.plans import plan_status, plans_holding, uses_of
+from personal.beliefs.plans import plan_status
+from personal.beliefs.records import load
+from personal.beliefs.uses import lists_holding, plans_holding, uses_of
 from personal.core.integrity import faults_of
 from personal.models import Belief, Declaration, ModelReceipt, Observation, Person, Plan, Source
+from personal.rules.search import number_in
 
 PLANS_LISTED = 100
 
@@ -31,9 +34,26 @@ class NumberedAdmin(AuditAdmin):
     def public_id(self, record: Any) -> str:
         return str(record)
 
+    def words(self, record: Any) -> str:
+        return str(record.line.label)
+
     @admin.display(description="checksum holds", boolean=True)
     def intact(self, record: Any) -> bool:
         return bool(record.intact)
+
+
+def held_by_plan(term: str, prefix: str) -> Q:
+    """The beliefs or rules, by the start of their ids, that the plan with this id held."""
+    held = Q(pk__in=[])
+    for plan in Plan.objects.filter(number=number_in(term, "plan")):
+        held |= Q(person=plan.person_id, number__in=[number_in(each, prefix) for each in plan.rule_ids])
+    return held
+
+
+def holding(term: str, plan: str = "") -> Q:
+    """Plans that held the rule or belief with this id. `plan` is the lookup that leads to one."""
+    ids = [f"{prefix}-{number:03}" for prefix in ("rule", "inf") if (number := number_in(term, prefix))]
+    return Q(**{f"{plan}rule_list__in": lists_holding(ids)}) if ids else Q(pk__in=[])
 
 
 @admin.register(Belief, site=site)
@@ -42,11 +62,10 @@ class BeliefAdmin(NumberedAdmin):
         "inf": ("number",),
         "rule": ("rules__number",),
         "obs": ("evidence__number",),
-        "plan": ("plans__number",),
     }
     list_display = (
         "public_id",
-        "proposition",
+        "words",
         "standing",
         "applied_scope",
         "source",
@@ -54,7 +73,7 @@ class BeliefAdmin(NumberedAdmin):
         "revised_at",
         "intact",
     )
-    list_display_links = ("public_id", "proposition")
+    list_display_links = ("public_id", "words")
     list_filter = ("standing", "kind", "confidence", "consequence", "revised_at")
     search_fields = ("proposition", "applied_scope", "source__name")
     fields = ("checksum",)
@@ -62,6 +81,9 @@ class BeliefAdmin(NumberedAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Belief]:
         return super().get_queryset(request).prefetch_related("person", "source", "evidence")
+
+    def named_by(self, term: str) -> Q:
+        return super().named_by(term) | held_by_plan(term, "inf")
 
     def audit(self, belief: Belief) -> dict[str, Any]:
         revisions, plans = belief.revisions(), plans_holding(belief)
@@ -76,7 +98,12 @@ class BeliefAdmin(NumberedAdmin):
             "it": assess(belief, timezone.now()),
             "steps": steps(belief, revisions, compared),
             "damage": faults_of(belief, revisions),
-            "approvals": [row for row in revisions if row.trigger in ("approved", "narrowed", "adopted")],
+            "approvals": [
+                row
+                for row in revisions
+                if row.trigger in ("approved", "narrowed", "adopted")
+                or (row.trigger, row.standing) == ("restored", Belief.Standing.APPROVED)
+            ],
             "plans": plans[:PLANS_LISTED],
             "plan_count": plans.count(),
             "uses": uses_of(belief),
@@ -85,9 +112,9 @@ class BeliefAdmin(NumberedAdmin):
 
 @admin.register(Declaration, site=site)
 class DeclarationAdmin(NumberedAdmin):
-    search_ids = {"rule": ("number",), "inf": ("adopted_from__number",), "plan": ("plans__number",)}
-    list_display = ("public_id", "text", "kind", "scope", "person", "ends_at", "retired_at", "intact")
-    list_display_links = ("public_id", "text")
+    search_ids = {"rule": ("number",), "inf": ("adopted_from__number",)}
+    list_display = ("public_id", "words", "kind", "scope", "person", "ends_at", "retired_at", "intact")
+    list_display_links = ("public_id", "words")
     list_filter = ("kind", ("retired_at", admin.EmptyFieldListFilter), "declared_at")
     list_select_related = ("person",)
     search_fields = ("text", "scope")
@@ -98,7 +125,10 @@ class DeclarationAdmin(NumberedAdmin):
 
     @admin.display(description="latest plans")
     def used_by(self, declaration: Declaration) -> str:
-        return links(declaration.plans.order_by("-number")[:PLANS_LISTED])
+        return links(plans_holding(declaration)[:PLANS_LISTED])
+
+    def named_by(self, term: str) -> Q:
+        return super().named_by(term) | held_by_plan(term, "rule")
 
     def audit(self, declaration: Declaration) -> dict[str, Any]:
         revisions = declaration.revisions()
@@ -132,16 +162,18 @@ class ObservationAdmin(NumberedAdmin):
 
 @admin.register(Plan, site=site)
 class PlanAdmin(NumberedAdmin):
-    search_ids = {
-        "plan": ("number",),
-        "rule": ("declarations__number",),
-        "inf": ("beliefs__number", "declarations__adopted_from__number"),
-    }
+    search_ids = {"plan": ("number",)}
     list_display = ("public_id", "scope", "asker", "rule_count", "person", "created_at")
     list_filter = ("created_at",)
-    list_select_related = ("person", "source")
+    list_select_related = ("person", "source", "rule_list")
     search_fields = ("scope", "source__name")
     fields = ("scope", "asker", "person", "created_at", "held", "is_current", "digest")
+
+    def named_by(self, term: str) -> Q:
+        named = super().named_by(term) | holding(term)
+        for rule in Declaration.objects.filter(adopted_from__number=number_in(term, "inf")):
+            named |= Q(person=rule.person_id) & holding(str(rule))
+        return named
 
     @admin.display(description="rules")
     def rule_count(self, plan: Plan) -> int:
@@ -149,8 +181,8 @@ class PlanAdmin(NumberedAdmin):
 
     @admin.display(description="it held, in order")
     def held(self, plan: Plan) -> str:
-        records = {str(record): record for record in (*plan.declarations.all(), *plan.beliefs.all())}
-        return links(records[each] for each in plan.rule_ids if each in records)
+        keys = [(each.startswith("inf"), number_in(each, "(?:rule|inf)")) for each in plan.rule_ids]
+        return links(load(plan.person, keys))
 
     @admin.display(description="is it current?")
     def is_current(self, plan: Plan) -> str:

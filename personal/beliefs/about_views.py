@@ -98,8 +98,10 @@ def observation_page(request: PersonRequest, pk: int) -> HttpResponse:
 @require_POST
 def erase_observation(request: PersonRequest, pk: int) -> HttpResponse:
     observation = get_object_or_404(request.user.observations, pk=pk)
+    others = erasure.quoting(observation)
     erasure.erase_observation(observation=observation, by=request.user, now=timezone.now())
-    messages.success(request, f"Erased it. Beliefs that cite it are now judged without it. {what_remains()}")
+    said = f"Erased it. Beliefs that cite it are now judged without it. {what_remains(others)}"
+    messages.success(request, said)
     return back(request, "observations")
 
 

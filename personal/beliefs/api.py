@@ -16,8 +16,9 @@ from personal.beliefs.evidence import (
     record_observation,
     report_typed,
 )
-from personal.beliefs.plans import InForce, affects, make_plan, plan_of, plan_status, scopes_meant
+from personal.beliefs.plans import InForce, make_plan, plan_of, plan_status, scopes_meant
 from personal.beliefs.proposals import Proposal, proposal_of, propose
+from personal.beliefs.uses import affects
 from personal.core import fields
 from personal.core.api import PageQuery, SourceView, page_of, replies
 from personal.models import Belief, Observation, Permission, Plan, TypedSentence

@@ -6,11 +6,14 @@ from datetime import datetime
 from functools import cached_property
 
 from django.db.models import Prefetch, Q, QuerySet
+from django.db.models.functions import Length
+from django.db.models.lookups import GreaterThan
 
 from personal.accounts.sources import told_about
-from personal.models import Belief, Block, Observation, Person, Source
-from personal.rules.checksums import fingerprint_without_signs
-from personal.rules.scopes import covers
+from personal.models import Belief, Block, Declaration, Observation, Person, Source
+from personal.rules.checksums import fingerprint, fingerprint_without_signs
+from personal.rules.precedence import MAX_TEXT
+from personal.rules.scopes import covering, covers
 
 BLOCKED = "These words are blocked where it would apply."
 
@@ -18,22 +21,53 @@ Standing = Belief.Standing
 
 
 class Blocks:
-    """One person's blocks, read once for any number of beliefs."""
+    """One person's blocks, read once for any number of records.
 
-    def __init__(self, person_id: int) -> None:
-        self._exact: dict[str, list[str]] = defaultdict(list)
-        self._without_signs: dict[str, list[str]] = defaultdict(list)
-        rows = Block.objects.filter(person=person_id).values_list("fingerprint", "scope", "ignores_signs")
-        for fingerprint, scope, ignores_signs in rows:
-            (self._without_signs if ignores_signs else self._exact)[fingerprint].append(scope)
+    A block keeps its words out of plans as a belief, and as a rule that was made from a proposal since.
+    """
 
-    def cover(self, belief: Belief, scope: str = "") -> bool:
-        """Whether its words are blocked in this scope, or else in the one where it applies."""
-        blocked = self._exact.get(belief.fingerprint, [])
-        if self._without_signs:
-            loose = fingerprint_without_signs(belief.proposition, belief.person.salt)
-            blocked = blocked + self._without_signs.get(loose, [])
-        return any(covers(each, scope or belief.applied_scope) for each in blocked)
+    def __init__(self, person: Person, covering_only: str = "") -> None:
+        self._person, self._blocks = person, defaultdict[str, list[Block]](list)
+        for block in person.blocks.filter(Q(scope__in=covering(covering_only)) if covering_only else Q()):
+            self._blocks[block.fingerprint].append(block)
+        self._any_ignore_signs = any(each.ignores_signs for same in self._blocks.values() for each in same)
+
+    def scopes_of(self, text: str) -> list[str]:
+        """Where these words are blocked."""
+        return [block.scope for block in self._of(text)]
+
+    def _of(self, text: str, exact: str = "") -> list[Block]:
+        if not self._blocks:
+            return []
+        same = self._blocks.get(exact or fingerprint(text, self._person.salt), [])
+        found = [each for each in same if not each.ignores_signs]
+        if self._any_ignore_signs:
+            loose = self._blocks.get(fingerprint_without_signs(text, self._person.salt), [])
+            found += [each for each in loose if each.ignores_signs]
+        return found
+
+    def against(self, record: Belief | Declaration) -> list[str]:
+        """The scopes in which it is kept out of plans."""
+        if isinstance(record, Belief):
+            return [block.scope for block in self._of(record.proposition, record.fingerprint)]
+        if not (record.adopted_from_id and (blocks := self._of(record.text))):
+            return []
+        first = Declaration.objects.filter(adopted_from=record.adopted_from_id).earliest("number")
+        made = (first.declared_at, record.adopted_from_id)
+        return [block.scope for block in blocks if (block.created_at, block.belief_id) < made]
+
+    def cover(self, record: Belief | Declaration, scope: str = "") -> bool:
+        """Whether it is kept out in this scope, or else in the one where it applies."""
+        return any(covers(each, scope or _scope_of(record)) for each in self.against(record))
+
+    def within(self, record: Belief | Declaration, scope: str = "") -> list[str]:
+        """The narrower scopes in which it is kept out, though it applies around them."""
+        scope = scope or _scope_of(record)
+        return sorted(each for each in self.against(record) if each != scope and covers(scope, each))
+
+
+def _scope_of(record: Belief | Declaration) -> str:
+    return record.applied_scope if isinstance(record, Belief) else record.scope
 
 
 def beliefs_of(person: Person) -> QuerySet[Belief]:
@@ -88,7 +122,7 @@ class Assessment:
         belief = self.belief
         scope = belief.supported_scope if self.narrowing_mends else belief.applied_scope
         ends_at = min(filter(None, [belief.valid_until, approved_until]), default=None)
-        return str(replace(belief.line, scope=scope, ends_at=ends_at))
+        return replace(belief.line, scope=scope, ends_at=ends_at).heading
 
     @cached_property
     def acts(self) -> set[str]:
@@ -111,14 +145,14 @@ class Assessment:
     def main_act(self) -> str:
         """The act that would put it into effect; nothing if it is in force, or if none would."""
         act = "approve" if self.valid else "narrow" if self.narrowing_mends else "adopt"
-        return act if act in self.acts else ""
+        return act if act in self.acts and not (act == "adopt" and self.blocked) else ""
 
 
 def assess(
     belief: Belief, now: datetime, planners: list[Source] | None = None, blocks: Blocks | None = None
 ) -> Assessment:
     """Give `blocks` when assessing many, so that they are read once."""
-    blocks = blocks or Blocks(belief.person_id)
+    blocks = blocks or Blocks(belief.person)
     blocked, blocked_if_narrowed = blocks.cover(belief), blocks.cover(belief, belief.supported_scope)
     narrowing_mends = belief.claim.expanded and not (blocked_if_narrowed or belief.faults(now, narrowed=True))
     scope = belief.supported_scope if narrowing_mends else belief.applied_scope
@@ -131,3 +165,8 @@ def assess(
         blocked=blocked,
         blocked_if_narrowed=blocked_if_narrowed,
     )
+
+
+def is_a_document(field: str) -> Q:
+    """`precedence.is_document`, for a query."""
+    return Q(**{f"{field}__contains": "\n"}) | Q(GreaterThan(Length(field), MAX_TEXT))

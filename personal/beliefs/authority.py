@@ -9,7 +9,6 @@ from datetime import datetime
 from django.db import transaction
 
 from personal.beliefs.assessment import assess, beliefs_of
-from personal.beliefs.plans import Reliance, reliance_on
 from personal.beliefs.review import why_no_undo
 from personal.core.locks import lock
 from personal.core.revisions import write_revisions
@@ -51,12 +50,10 @@ def reject_belief(*, belief: Belief, by: Person, seen: int | None = None, now: d
 
 
 @transaction.atomic
-def revoke_belief(*, belief: Belief, by: Person, seen: int | None = None, now: datetime) -> Reliance:
-    """Withdraw authority, and report the plans that had relied on it."""
+def revoke_belief(*, belief: Belief, by: Person, seen: int | None = None, now: datetime) -> None:
     lock_and_check_act("revoke", belief, by, seen, now)
     belief.standing = Standing.REVOKED
     write_revisions([belief], trigger="revoked", by=by, now=now)
-    return reliance_on(belief)
 
 
 @transaction.atomic

@@ -13,14 +13,14 @@ from django.views.decorators.http import require_POST, require_safe
 from personal.beliefs import authority
 from personal.beliefs.assessment import BLOCKED, beliefs_of
 from personal.beliefs.authority import block_belief
-from personal.beliefs.erasure import erasable_with, erase_together, still_holding
+from personal.beliefs.erasure import erasable_with, erase_together, still_holding, still_told
 from personal.beliefs.forms import ActForm, ApproveForm, BesideForm, EraseForm, UndoForm
-from personal.beliefs.plans import Reliance, reliance_on, uses_of
-from personal.beliefs.records import Record, record_called, why_left_out
+from personal.beliefs.records import Record, record_called, where_blocked, why_left_out
 from personal.beliefs.review import cards, why_no_undo
 from personal.beliefs.tidying import accept_belief
+from personal.beliefs.uses import uses_of
 from personal.core.integrity import faults_of
-from personal.core.pages import PersonRequest, back, cleaned, what_remains
+from personal.core.pages import PersonRequest, back, cleaned, confirmed, what_remains
 from personal.models import Belief
 
 
@@ -68,7 +68,7 @@ def act(perform: Callable[[PersonRequest, Belief], str]) -> Callable[..., HttpRe
 def approve(request: PersonRequest, belief: Belief) -> str:
     _, beside = _accept(request, belief, "approve")
     if belief.in_force(timezone.now()):
-        return f"Approved {belief}{beside}. Agents are told it from now on."
+        return f"Approved {belief}{beside}. Agents are told it from now on.{where_blocked([belief])}"
     return f"Approved {belief}, but it isn't valid, so it affects nothing."
 
 
@@ -82,7 +82,7 @@ def narrow(request: PersonRequest, belief: Belief) -> str:
 @act
 def adopt(request: PersonRequest, belief: Belief) -> str:
     rule, beside = _accept(request, belief, "adopt")
-    return f"{belief} is now your own {rule}{beside}."
+    return f"{belief} is now your own {rule}{beside}.{where_blocked([rule])}"
 
 
 def _accept(request: PersonRequest, belief: Belief, how: str) -> tuple[Record, str]:
@@ -92,7 +92,15 @@ def _accept(request: PersonRequest, belief: Belief, how: str) -> tuple[Record, s
         field: record_called(request.user, name) for field, name in named.items() if name
     }
     form = cleaned(ApproveForm(request.POST))
-    record = accept_belief(belief=belief, how=how, by=request.user, **form, **others, now=timezone.now())
+    record = accept_belief(
+        belief=belief,
+        how=how,
+        by=request.user,
+        **form,
+        **others,
+        confirmed=confirmed(request),
+        now=timezone.now(),
+    )
     if "replaces" in others:
         return record, f", in place of {others['replaces']}"
     return record, f", beside {others['keeps']}" if others else ""
@@ -108,10 +116,11 @@ def reject(request: PersonRequest, belief: Belief) -> str:
 
 @act
 def revoke(request: PersonRequest, belief: Belief) -> str:
-    used = authority.revoke_belief(
+    authority.revoke_belief(
         belief=belief, by=request.user, **cleaned(ActForm(request.POST)), now=timezone.now()
     )
-    return f"Revoked {belief}. {_not_undone(used) or 'No plan had used it.'}"
+    twins = still_told(belief, timezone.now())
+    return f"Revoked {belief}.{twins} {_not_undone(belief) or 'No plan had used it.'}"
 
 
 @act
@@ -121,7 +130,7 @@ def block(request: PersonRequest, belief: Belief) -> str:
     if others := still_holding(belief, timezone.now()):
         said += f" They are still in {get_text_list([str(each) for each in others], 'and')}."
         said += " The block keeps beliefs out of plans here, but a rule stands until you retire it."
-    return f"{said} {_not_undone(reliance_on(belief))}".strip()
+    return f"{said} {_not_undone(belief)}".strip()
 
 
 @act
@@ -132,10 +141,8 @@ def erase(request: PersonRequest, belief: Belief) -> str:
     return f"{'Blocked and erased' if form['block'] else 'Erased'} {', '.join(erased)}. {what_remains(left)}"
 
 
-def _not_undone(used: Reliance) -> str:
-    if not used.plan_count:
+def _not_undone(belief: Belief) -> str:
+    if not (uses := uses_of(belief, as_rule_too=False)):
         return ""
-    return (
-        f"It was in {used.plan_count} plan{pluralize(used.plan_count)}, given to "
-        f"{get_text_list(list(used.askers), 'and')}. What they already did isn't undone."
-    )
+    count, askers = sum(use.plan_count for use in uses), get_text_list([use.asker for use in uses], "and")
+    return f"It was in {count} plan{pluralize(count)}, given to {askers}. What they already did isn't undone."

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db import transaction
 
 from personal import signals
-from personal.beliefs.assessment import awaiting_review
+from personal.beliefs.assessment import Blocks, awaiting_review
 from personal.beliefs.authority import lock_and_check_act, revoke_belief
 from personal.beliefs.records import Record
 from personal.core.locks import lock, next_number
@@ -14,7 +14,7 @@ from personal.core.revisions import write_revisions
 from personal.models import Belief, Declaration, Person
 from personal.rules.precedence import Statement
 from personal.rules.refusal import Conflict, NotFound, Refusal
-from personal.rules.text import one_line
+from personal.rules.scopes import covers
 
 
 @transaction.atomic
@@ -35,14 +35,24 @@ def edit_declaration(
     successor.replaces, successor.adopted_from_id = declaration, declaration.adopted_from_id
     # First, so that items which both versions of a boundary hold are never let go in between.
     write_revisions([successor], trigger="declared", by=by, now=now)
-    end(declaration, "replaced", by, now)
+    end(declaration, by, now, replaced_by=successor)
     return successor
 
 
 @transaction.atomic
 def retire_declaration(*, declaration: Declaration, by: Person, now: datetime) -> None:
     lock(by)
-    end(declaration, "retired", by, now)
+    end(declaration, by, now)
+
+
+@transaction.atomic
+def restore_declaration(*, declaration: Declaration, by: Person, now: datetime) -> None:
+    lock(by)
+    declaration.refresh_from_db()
+    if not declaration.can_be_restored(now):
+        raise Conflict("NOT_POSSIBLE", f"{declaration} can't be restored as it now stands.")
+    declaration.retired_at, declaration.replaced_by = None, ""
+    write_revisions([declaration], trigger="restored", by=by, now=now)
 
 
 def draft(by: Person, statement: Statement, number: int, now: datetime) -> Declaration:
@@ -52,7 +62,7 @@ def draft(by: Person, statement: Statement, number: int, now: datetime) -> Decla
         person=by,
         number=number,
         kind=statement.kind,
-        text=one_line(statement.text),
+        text=statement.words,
         scope=statement.scope,
         depth=statement.depth,
         ends_at=statement.ends_at,
@@ -62,15 +72,15 @@ def draft(by: Person, statement: Statement, number: int, now: datetime) -> Decla
     return rule
 
 
-def end(declaration: Declaration, trigger: str, by: Person, now: datetime) -> None:
+def end(declaration: Declaration, by: Person, now: datetime, replaced_by: Record | None = None) -> None:
     """The caller holds the lock. Rules are never edited, so a page is stale only if the rule has ended."""
     if declaration.person_id != by.pk:
         raise NotFound("rule")
     declaration.refresh_from_db()
     if declaration.retired_at or declaration.erased_at:
         raise Conflict("STALE_PAGE", f"{declaration} was already {declaration.trigger}, so nothing was done.")
-    declaration.retired_at = now
-    write_revisions([declaration], trigger=trigger, by=by, now=now)
+    declaration.retired_at, declaration.replaced_by = now, str(replaced_by or "")
+    write_revisions([declaration], trigger="replaced" if replaced_by else "retired", by=by, now=now)
     if declaration.kind == Declaration.Kind.BOUNDARY:
         signals.boundary_ended.send(Declaration, person=by, now=now)
 
@@ -94,7 +104,7 @@ def adopt_belief(
     rule.replaces = replaces if isinstance(replaces, Declaration) else None
     _adopt([belief], [rule], by, now)
     if isinstance(replaces, Declaration):
-        end(replaces, "replaced", by, now)
+        end(replaces, by, now, replaced_by=rule)
     elif replaces:
         revoke_belief(belief=replaces, by=by, now=now)
     return rule
@@ -134,7 +144,11 @@ def _as_it_stands(belief: Belief, now: datetime, scope: str = "") -> Statement:
 
 
 def _adopt(beliefs: Sequence[Belief], rules: Sequence[Declaration], by: Person, now: datetime) -> None:
+    blocks = Blocks(by)
     for belief, rule in zip(beliefs, rules, strict=True):
+        if any(covers(scope, rule.scope) for scope in blocks.scopes_of(rule.text)):
+            detail = f"You blocked the words of {belief} there, so nothing was done. Unblock them first."
+            raise Conflict("NOT_POSSIBLE", detail)
         belief.standing, belief.approved_until = Belief.Standing.ADOPTED, None
         rule.adopted_from = belief
     write_revisions(beliefs, trigger="adopted", by=by, now=now)

@@ -1,10 +1,12 @@
 """The person removes a record's words for good. What stays is a tombstone: ids, scopes, times and digests."""
 
+import re
 from collections.abc import Collection
 from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils.text import get_text_list
 
 from personal import signals
 from personal.beliefs.authority import block_belief, lock_and_check_act
@@ -16,7 +18,7 @@ from personal.core.scrubbing import scrub_after_commit
 from personal.models import Belief, Declaration, Observation, Person
 from personal.rules.checksums import fingerprint
 from personal.rules.refusal import NotFound
-from personal.rules.scopes import covers
+from personal.rules.scopes import overlap
 
 ERASED = "erased"
 
@@ -117,15 +119,22 @@ def _next_to(start: Declaration | Belief, records: set[Declaration | Belief]) ->
     rules = [each for each in records if isinstance(each, Declaration)]
     beliefs = [each for each in records if isinstance(each, Belief)]
     texts = {each.line.text for each in records} - {""}
-    edits = edited_rules(person.pk)
+    prints, edits = {fingerprint(text, person.salt) for text in texts}, edited_rules(person.pk)
+    # Rules store no fingerprint, so it is worked out for those that have the longest of the words.
+    longest = (max(re.findall(r"\w+", text), key=len, default=text) for text in texts)
+    alike = person.declarations.filter(text__iregex="|".join(map(re.escape, longest)) or "^$")
     near_rules = Q(
         Q(adopted_from__in=beliefs),
         Q(pk__in=edits.filter(replaces__in=rules).values("pk")),
         Q(pk__in=edits.filter(pk__in=[each.pk for each in rules]).values("replaces")),
-        *(Q(text__iexact=text) for text in texts),
+        Q(
+            pk__in=[
+                pk for pk, text in alike.values_list("pk", "text") if fingerprint(text, person.salt) in prints
+            ]
+        ),
         _connector=Q.OR,
     )
-    near_beliefs = Q(fingerprint__in=[fingerprint(text, person.salt) for text in texts]) | Q(
+    near_beliefs = Q(fingerprint__in=prints) | Q(
         pk__in=[each.adopted_from_id for each in rules if each.adopted_from_id]
     )
     return {*person.declarations.filter(near_rules), *person.beliefs.filter(near_beliefs)}
@@ -139,13 +148,31 @@ def erasable_with(record: Declaration | Belief) -> list[Declaration | Belief | O
     return [*others, *quoted.distinct().order_by("pk")]
 
 
-def still_holding(blocked: Belief, now: datetime) -> list[Declaration | Belief]:
-    """The rules in force and open beliefs that have a blocked belief's words, in or around its scope."""
+def still_holding(ended: Declaration | Belief, now: datetime) -> list[Declaration | Belief]:
+    """The rules in force and open beliefs that have its words, in or around its scope."""
+    salt = ended.person.salt
 
     def holds(other: Declaration | Belief) -> bool:
         live = other.is_open if isinstance(other, Belief) else other.in_force(now)
-        here, there = blocked.applied_scope, other.line.scope
-        same = fingerprint(other.line.text, blocked.person.salt) == blocked.fingerprint
-        return live and same and (covers(here, there) or covers(there, here))
+        same = fingerprint(other.line.text, salt) == fingerprint(ended.line.text, salt)
+        return live and same and overlap(ended.line.scope, other.line.scope)
 
-    return list(filter(holds, versions_and_twins(blocked)))
+    return list(filter(holds, versions_and_twins(ended)))
+
+
+def still_told(ended: Declaration | Belief, now: datetime) -> str:
+    """A sentence that names the twins which keep its words in plans, if there are any."""
+    twins = [str(each) for each in still_holding(ended, now) if each.in_force(now)]
+    return f" Agents are still told the same words, by {get_text_list(list(twins), 'and')}." if twins else ""
+
+
+def quoting(observation: Observation) -> list[Declaration | Belief | Observation]:
+    """The other records that hold its words."""
+    person, words = observation.person, re.escape(observation.evidence.strip(" .")[:200])
+    if not (observation.is_quotation and words):
+        return []
+    return [
+        *person.declarations.filter(text__iregex=words),
+        *person.beliefs.filter(Q(proposition__iregex=words) | Q(basis__iregex=words)),
+        *person.observations.filter(evidence__iregex=words).exclude(pk=observation.pk),
+    ]

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from personal.core.forms import ScopeField, as_validation_error
 from personal.models import Belief, Declaration
-from personal.rules.precedence import MAX_TEXT, STANDING, Statement
+from personal.rules.precedence import STANDING, Statement
 from personal.rules.resolutions import Resolution
 from personal.rules.scopes import EVERYTHING
 from personal.rules.times import read_time, wall_clock
@@ -53,6 +53,10 @@ class PairForm(forms.Form):
     one = forms.RegexField(RECORD_ID)
     other = forms.RegexField(RECORD_ID)
     keep = forms.ChoiceField(choices=[(each, each) for each in ("one", "other", "both")])
+
+
+class PairsForm(forms.Form):
+    pairs_from = forms.IntegerField(required=False, min_value=0, max_value=10_000)
 
 
 class UndoForm(forms.Form):
@@ -112,10 +116,9 @@ class LocalTimeField(forms.DateTimeField):
 
 
 class RuleForm(forms.Form):
+    # No `max_length`, with which a browser cuts pasted text without a word. The statement checks it.
     text = forms.CharField(
-        label="What agents should know",
-        max_length=MAX_TEXT,
-        widget=forms.Textarea({"rows": 2, "dir": "auto"}),
+        label="What agents should know", strip=False, widget=forms.Textarea({"rows": 2, "dir": "auto"})
     )
     scope = ScopeField(initial=EVERYTHING)
     kind = forms.ChoiceField(choices=KINDS, initial=STANDING, widget=forms.RadioSelect)
@@ -131,8 +134,16 @@ class RuleForm(forms.Form):
         help_text="Source is the whole text.",
     )
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if self.initial.get("whole"):
+            self.fields["text"].widget.attrs.update(rows=20, spellcheck="false")
+
+    def clean_text(self) -> str:
+        return str(self.cleaned_data["text"]).replace("\r\n", "\n").strip("\n")
+
     def statement(self) -> Statement:
-        return Statement(**self.cleaned_data)
+        return Statement(**self.cleaned_data, whole=self.initial.get("whole", False))
 
 
 class SearchForm(forms.Form):

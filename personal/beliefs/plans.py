@@ -1,21 +1,23 @@
-"""Plans: what an agent may assume in one scope, and who was told what."""
+"""Plans: what an agent may assume in one scope."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
+from operator import attrgetter
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, F, Max, Min, Prefetch, Q, QuerySet
+from django.db.models import Case, F, Prefetch, Q, QuerySet, When
 
 from personal.accounts.sources import scopes_with_rules
 from personal.beliefs.assessment import Blocks
 from personal.core.locks import lock_and_authorize, next_number
-from personal.core.ownership import delete_rows
-from personal.core.revisions import bulk_save, record_model_receipt
-from personal.models import Belief, Declaration, Permission, Person, Plan, PrunedUse, Source
+from personal.core.revisions import record_model_receipt
+from personal.models import Belief, Declaration, Permission, Person, Plan, Source, Use
 from personal.models.sources import within
-from personal.rules import precedence
+from personal.rules import checksums, precedence
 from personal.rules.refusal import NotFound
 from personal.rules.scopes import covering, covers, near_scopes
 
@@ -29,12 +31,12 @@ class InForce:
     beliefs: list[Belief]
     # For an asker that can take only so many characters, and that has had the first lines already.
     limit: int | None = None
-    skip: int = 0
+    skip: int | None = None
 
     @cached_property
     def lines(self) -> list[precedence.Line]:
         records: list[Declaration | Belief] = [*self.declarations, *self.beliefs]
-        return precedence.in_order((record.line for record in records), first_numbers(self.declarations))
+        return precedence.in_order((record.line for record in records), _ranks(self.declarations))
 
     @cached_property
     def digest(self) -> str:
@@ -46,15 +48,15 @@ class InForce:
         if self.limit is None:
             return lines
         # One that asks for the rest always gets somewhere.
-        return precedence.fitting(self.scope, lines, self.limit) or lines[: bool(self.skip)]
+        return precedence.fitting(self.scope, lines, self.limit) or lines[: self.skip is not None]
 
     @property
     def left_out(self) -> Sequence[precedence.Line]:
-        return self.lines[self.skip + len(self.given) :]
+        return self.lines[(self.skip or 0) + len(self.given) :]
 
     @property
     def text(self) -> str:
-        return precedence.plan_text(self.scope, self.given, self.skip, len(self.left_out))
+        return precedence.plan_text(self.scope, self.given, self.skip or 0, len(self.left_out))
 
     def text_with_hint(self, near: list[str] | None) -> str:
         """`near` is what `scopes_meant` gave."""
@@ -63,20 +65,35 @@ class InForce:
 
 def in_force(person: Person, scope: str, now: datetime) -> InForce:
     scopes = covering(scope)
-    declarations = Declaration.objects.filter(person=person, scope__in=scopes, retired_at=None)
+    declarations = with_import(Declaration.objects.filter(person=person, scope__in=scopes, retired_at=None))
     beliefs = person.beliefs.filter(standing=Belief.Standing.APPROVED, applied_scope__in=scopes)
     # Filling `cited` directly saves making a query set for each belief.
     beliefs = beliefs.prefetch_related(Prefetch("evidence", to_attr="cited"))  # type: ignore[no-redef]
-    effective = [belief for belief in beliefs if belief.in_force(now)]
-    if effective:
-        # A belief that applies more widely than a block holds everywhere but under that block.
-        blocks = Blocks(person.pk)
-        effective = [belief for belief in effective if not blocks.cover(belief, scope)]
+    # What applies more widely than a block holds everywhere but under that block.
+    blocks = Blocks(person, covering_only=scope)
     return InForce(
         scope=scope,
-        declarations=[declaration for declaration in declarations if declaration.in_force(now)],
-        beliefs=effective,
+        declarations=[each for each in declarations if each.in_force(now) and not blocks.cover(each, scope)],
+        beliefs=[each for each in beliefs if each.in_force(now) and not blocks.cover(each, scope)],
     )
+
+
+def with_import(rules: QuerySet[Declaration]) -> QuerySet[Any]:
+    """Each with `imported_at`, which the rules that were kept from one file share, and no other has."""
+    return rules.annotate(imported_at=Case(When(adopted_from__source=None, then="adopted_from__proposed_at")))
+
+
+def _ranks(rules: Sequence[Declaration]) -> dict[str, int]:
+    """Higher numbers go first, so those of one import are dealt out again in the order of its file."""
+    ranks, imports = first_numbers(rules), defaultdict(list)
+    for rule in rules:
+        if imported_at := getattr(rule, "imported_at", None):
+            imports[imported_at].append(rule)
+    for kept in imports.values():
+        numbers = sorted((ranks.get(rule.public_id, rule.number) for rule in kept), reverse=True)
+        in_file_order = sorted(kept, key=attrgetter("adopted_from_id"))
+        ranks.update(zip(map(str, in_file_order), numbers, strict=True))
+    return ranks
 
 
 def scopes_meant(person: Person, asker_scope: str, rules: InForce) -> list[str] | None:
@@ -142,7 +159,12 @@ def first_numbers(rules: Sequence[Declaration]) -> dict[str, int]:
 
 @transaction.atomic
 def make_plan(
-    *, source: Source, scope: str | None = None, limit: int | None = None, skip: int = 0, now: datetime
+    *,
+    source: Source,
+    scope: str | None = None,
+    limit: int | None = None,
+    skip: int | None = None,
+    now: datetime,
 ) -> tuple[Plan, InForce]:
     """Read under the person's lock, so a plan never holds a belief whose revocation was acknowledged."""
     lock_and_authorize(source, Permission.PLAN)
@@ -161,19 +183,23 @@ def plan_for_radar(*, person: Person, rules: InForce, now: datetime) -> Plan:
 
 
 def _store(person: Person, source: Source | None, rules: InForce, now: datetime) -> Plan:
-    plan = Plan.objects.create(
+    ids = [line.id for line in rules.given]
+    rule_list, _ = person.rule_lists.get_or_create(digest=checksums.digest(ids), defaults={"ids": ids})
+    uses = person.uses.filter(source=source, record__in=ids)
+    if uses.update(plan_count=F("plan_count") + 1, last_at=now) < len(ids):
+        Use.objects.bulk_create(
+            Use(person=person, source=source, record=record, plan_count=1, first_at=now, last_at=now)
+            for record in set(ids) - set(uses.values_list("record", flat=True))
+        )
+    return Plan.objects.create(
         person=person,
         source=source,
         number=new_plan_number(person, now),
         scope=rules.scope,
-        rule_ids=[line.id for line in rules.given],
+        rule_list=rule_list,
         digest=rules.digest,
         created_at=now,
     )
-    given = set(plan.rule_ids)
-    plan.beliefs.add(*(each for each in rules.beliefs if each.public_id in given))
-    plan.declarations.add(*(each for each in rules.declarations if each.public_id in given))
-    return plan
 
 
 def new_plan_number(person: Person, now: datetime) -> int:
@@ -184,85 +210,3 @@ def new_plan_number(person: Person, now: datetime) -> int:
     """
     number = abs(now - person.date_joined) // timedelta(milliseconds=1) + 1
     return next_number(Plan, person) if person.plans.filter(number=number).exists() else number
-
-
-@dataclass(frozen=True)
-class Use:
-    asker: str
-    plan_count: int
-    first_at: datetime
-    last_at: datetime
-
-
-def plans_holding(record: Declaration | Belief) -> QuerySet[Plan]:
-    """Newest first. For a belief, this includes those that held a rule made from it."""
-    if isinstance(record, Declaration):
-        plans = record.plans.all()
-    else:
-        as_rule = Plan.objects.filter(declarations__adopted_from=record)
-        plans = Plan.objects.filter(Q(pk__in=record.plans.values("pk")) | Q(pk__in=as_rule.values("pk")))
-    return plans.select_related("source").order_by("-number")
-
-
-def uses_of(record: Declaration | Belief) -> list[Use]:
-    """For a belief, this includes the uses of a rule made from it."""
-    pruned = record.pruned_uses.all()
-    if isinstance(record, Belief):
-        pruned |= PrunedUse.objects.filter(declaration__in=record.rules.all())
-    return by_asker(plans_holding(record), pruned)
-
-
-def by_asker(plans: QuerySet[Plan], pruned: QuerySet[PrunedUse]) -> list[Use]:
-    """The plans that are stored and those that were pruned, counted together."""
-    stored = plans.order_by().values_list("source__name")
-    rows = [
-        *stored.annotate(Count("pk"), Min("created_at"), Max("created_at")),
-        *pruned.values_list("source__name", "plan_count", "first_at", "last_at"),
-    ]
-    uses: dict[str | None, Use] = {}
-    for name, count, first, last in rows:
-        use = uses.get(name) or Use(name or "the radar", 0, first, last)
-        uses[name] = Use(use.asker, use.plan_count + count, min(use.first_at, first), max(use.last_at, last))
-    return sorted(uses.values(), key=lambda use: use.asker)
-
-
-def affects(belief: Belief) -> QuerySet[Plan]:
-    """The plans that used it, newest first."""
-    return belief.plans.select_related("source").order_by("-number")
-
-
-@dataclass(frozen=True)
-class Reliance:
-    """How many plans held a belief, and who asked for them."""
-
-    plan_count: int
-    askers: list[str]
-
-
-def reliance_on(belief: Belief) -> Reliance:
-    uses = by_asker(affects(belief), belief.pruned_uses.all())
-    return Reliance(sum(use.plan_count for use in uses), [use.asker for use in uses])
-
-
-def delete_plans(*, person: Person, keys: Collection[int]) -> None:
-    """Sources' plans go with their receipts, but who was told what is kept. The caller holds the lock."""
-    plans = Plan.objects.filter(pk__in=keys)
-    for relation, column in (("beliefs", "belief_id"), ("declarations", "declaration_id")):
-        held = plans.filter(**{f"{relation}__isnull": False}).values_list("source", relation)
-        earlier = PrunedUse.objects.filter(
-            source__in=plans.values("source"), **{f"{column}__in": plans.values(relation)}
-        )
-        known = {(use.source_id, getattr(use, column)): use for use in earlier}
-        uses = []
-        for source, record, count, first, last in held.annotate(
-            Count("pk"), Min("created_at"), Max("created_at")
-        ):
-            use = known.get((source, record)) or PrunedUse(
-                source_id=source, plan_count=0, first_at=first, last_at=last, **{column: record}
-            )
-            use.plan_count += count
-            use.first_at, use.last_at = min(use.first_at, first), max(use.last_at, last)
-            uses.append(use)
-        bulk_save(uses)
-    delete_rows(person.model_receipts.filter(subject__in=[plan.public_id for plan in plans.only("number")]))
-    delete_rows(plans)

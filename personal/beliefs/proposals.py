@@ -100,7 +100,7 @@ def _cite(belief: Belief, evidence: Sequence[Observation], trigger: str, by: Sou
 
 def check_words(proposition: str, *, is_imported: bool = False) -> None:
     if len(proposition) > Belief.MAX_PROPOSITION:
-        detail = f"A proposition has at most {Belief.MAX_PROPOSITION} characters. Split it or shorten it."
+        detail = f"A proposition has at most {Belief.MAX_PROPOSITION:,} characters. Split it or shorten it."
         raise Refusal("LIMIT_EXCEEDED", detail, "proposition")
     check = guard.check_imported_wording if is_imported else guard.check_wording
     check(proposition)
@@ -177,7 +177,7 @@ class Precedents:
 
     def __init__(self, person: Person, fingerprints: Collection[str], now: datetime) -> None:
         self._now = now
-        self._blocks = Blocks(person.pk)
+        self._blocks = Blocks(person)
         self._beliefs: dict[str, list[Belief]] = defaultdict(list)
         beliefs = list(person.beliefs.filter(fingerprint__in=fingerprints).order_by("number"))
         prefetch_related_objects(beliefs, "evidence")
@@ -191,6 +191,9 @@ class Precedents:
         if self._blocks.cover(belief):
             raise Refusal("BLOCKED", "The person blocked this here. Don't propose it again.", "proposition")
 
+        if belief.is_document:
+            # In a document, even an indent can change what is meant.
+            same_words = [each for each in same_words if each.proposition == belief.proposition]
         for earlier in same_words:
             if (
                 earlier.depth == belief.depth
@@ -221,7 +224,8 @@ class Precedents:
             return same_scope
         if earlier.standing == Standing.ADOPTED:
             rules = [rule for rule in earlier.rules.all() if rule.in_force(self._now)]
-            return same_scope or any(covers(rule.scope, scope) for rule in rules)
+            # An agent mustn't ask again for what the person narrowed. An import may be another project's.
+            return (same_scope and bool(new.source_id)) or any(covers(rule.scope, scope) for rule in rules)
         if earlier.in_force(self._now):
             return same_scope or covers(earlier.applied_scope, scope)
         # The earlier one is approved but not valid. New evidence could change that, so ask again.
@@ -234,7 +238,7 @@ class Precedents:
 
     def _was_turned_down(self, belief: Belief) -> bool:
         # Blocking also rejects the belief. After an unblock, that rejection must not keep its words out.
-        if belief.trigger == Belief.UNBLOCKED:
+        if belief.trigger in (Belief.UNBLOCKED, Belief.READ_AGAIN):
             return False
         if belief.standing == Standing.ADOPTED:
             # Retiring the rule that was made from it counts as revoking it.

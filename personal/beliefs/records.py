@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, F, Q, QuerySet, Value
+from django.db.models import F, Q, QuerySet, Value
+from django.utils.text import get_text_list
 
-from personal.beliefs.assessment import BLOCKED, Blocks, approved, beliefs_of
+from personal.beliefs.assessment import BLOCKED, Blocks, approved, beliefs_of, is_a_document
 from personal.beliefs.plans import InForce
-from personal.models import Belief, Declaration, Person, Plan, PrunedUse
+from personal.models import Belief, Declaration, Person
 from personal.models.beliefs import DAMAGED
 from personal.rules.refusal import NotFound
 from personal.rules.scopes import covering
@@ -40,6 +41,14 @@ class Records:
         beliefs = _keys(self.beliefs, "applied_scope", is_belief=True)
         keys = rules.union(beliefs, all=True).order_by(*self.order)[part]
         return load(self.person, [(row["is_belief"], row["number"]) for row in keys])
+
+    def without_documents(self) -> "Records":
+        """A document shares words with nearly everything, so it is compared only with other documents."""
+        rules, beliefs = (
+            self.declarations.exclude(is_a_document("text")),
+            self.beliefs.exclude(is_a_document("proposition")),
+        )
+        return replace(self, declarations=rules, beliefs=beliefs)
 
     def matching(self, search: str) -> "Records":
         """Those with each term in their text, scope or id. An id finds its record however that stands."""
@@ -101,12 +110,14 @@ def past(person: Person, now: datetime) -> Records:
 
 
 def left_out_of(plan: InForce, person: Person) -> Records:
-    """Every other record that covers the plan's scope."""
+    """Every other record that covers the plan's scope. A belief that became a rule is that rule now."""
     scopes = covering(plan.scope)
     return Records(
         person,
         person.declarations.filter(scope__in=scopes).exclude(pk__in=[each.pk for each in plan.declarations]),
-        person.beliefs.filter(applied_scope__in=scopes).exclude(pk__in=[each.pk for each in plan.beliefs]),
+        person.beliefs.filter(applied_scope__in=scopes).exclude(
+            Q(pk__in=[each.pk for each in plan.beliefs]) | Q(standing=Belief.Standing.ADOPTED)
+        ),
     )
 
 
@@ -128,9 +139,21 @@ def why_left_out(record: Record, now: datetime) -> str:
         return DAMAGED
     if isinstance(record, Declaration):
         return f"You {record.trigger} it." if record.retired_at else "It has ended."
+    if record.trigger == Belief.READ_AGAIN:
+        return "You imported its file again in another way."
     if record.standing in _STANDINGS:
         return _STANDINGS[record.standing]
     return " ".join(record.faults(now)) if record.authorised(now) else "Your approval has run out."
+
+
+def where_blocked(records: Sequence[Record]) -> str:
+    """A sentence for each that a block keeps out of part of its scope."""
+    blocks = Blocks(records[0].person)
+    return "".join(
+        f" {record} stays out of {get_text_list(list(scopes), 'and')}, where you blocked its words."
+        for record in records
+        if (scopes := blocks.within(record))
+    )
 
 
 @dataclass(frozen=True)
@@ -140,6 +163,7 @@ class Entry:
     record: Record
     left_out: str
     uses: list[tuple[str, int]]
+    blocked_in: list[str]
 
     @property
     def is_belief(self) -> bool:
@@ -154,19 +178,19 @@ def entries(records: Sequence[Record], now: datetime, scope: str = "") -> list[E
     """Give `scope` to say why they are left out of the plan for that one."""
     if not records:
         return []
-    blocks = Blocks(records[0].person_id)
-
-    def left_out(record: Record) -> str:
-        blocked = isinstance(record, Belief) and blocks.cover(record, scope)
-        return why_left_out(record, now) or (BLOCKED if blocked else "")
-
-    uses: dict[tuple[type, int], Counter[str]] = defaultdict(Counter)
-    for model, relation, key in ((Declaration, "declarations", "declaration"), (Belief, "beliefs", "belief")):
-        ids = [record.pk for record in records if isinstance(record, model)]
-        plans = Plan.objects.filter(**{f"{relation}__in": ids}).values_list(relation, "source__name")
-        pruned = PrunedUse.objects.filter(**{f"{key}__in": ids}).values_list(
-            key, "source__name", "plan_count"
+    person = records[0].person
+    blocks, uses = Blocks(person), defaultdict[str, Counter[str]](Counter)
+    rows = person.uses.filter(record__in=map(str, records)).values_list(
+        "record", "source__name", "plan_count"
+    )
+    for public_id, asker, count in rows:
+        uses[public_id][asker or "the radar"] += count
+    return [
+        Entry(
+            record=each,
+            left_out=why_left_out(each, now) or (BLOCKED if blocks.cover(each, scope) else ""),
+            uses=sorted(uses[each.public_id].items()),
+            blocked_in=blocks.within(each),
         )
-        for pk, asker, count in (*plans.annotate(Count("pk")), *pruned):
-            uses[model, pk][asker or "the radar"] += count
-    return [Entry(each, left_out(each), sorted(uses[type(each), each.pk].items())) for each in records]
+        for each in records
+    ]

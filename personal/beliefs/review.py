@@ -5,18 +5,20 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from personal.accounts.sources import planners, told_about
-from personal.beliefs.assessment import Assessment, Blocks, assess
+from personal.beliefs.assessment import Assessment, Blocks, assess, is_a_document
 from personal.beliefs.records import Record, Records, granted
 from personal.beliefs.similar import closest
 from personal.core.locks import next_number
 from personal.models import Belief, Declaration, Person, Source
 from personal.models.beliefs import DAMAGED
+from personal.rules.guard import doubtful_lines
 from personal.rules.precedence import Statement
 from personal.rules.scopes import EVERYTHING, covers, overlap, reach
 
 SIMILAR_LISTED = 3
 # Of rules and of beliefs, the newest. It bounds the search for shared words.
 COMPARED = 2000
+SAME_DOCUMENT = 0.3
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Offer:
 
     line: str
     told: list[Source]
+    # The lines below it, if it is a document.
+    document: str = ""
 
 
 def offers(person: Person, statements: Sequence[Statement]) -> list[Offer]:
@@ -37,7 +41,8 @@ def offers(person: Person, statements: Sequence[Statement]) -> list[Offer]:
 
 
 def _offer(statement: Statement, number: int, askers: list[Source]) -> Offer:
-    return Offer(str(statement.line(number)), told_about(statement.scope, askers))
+    line = statement.line(number)
+    return Offer(line.heading, told_about(statement.scope, askers), line.text if line.is_document else "")
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,18 @@ class Card:
     # Its end, or its approval's, if that has passed.
     ended_at: datetime | None = None
     turned_down: Record | None = None
+    blocks: Blocks | None = None
+
+    @property
+    def blocked_in(self) -> list[str]:
+        return self.blocks.within(self.it.belief, self.scope) if self.blocks else []
+
+    @property
+    def doubts(self) -> list[tuple[int, str, str]]:
+        """Each line of a waiting document that the guard would refuse by itself: its number, and why."""
+        belief = self.it.belief
+        waits = belief.is_document and belief.standing == Belief.Standing.PROPOSED
+        return doubtful_lines(belief.proposition) if waits else []
 
     @property
     def scope(self) -> str:
@@ -96,7 +113,7 @@ def cards(person: Person, beliefs: Sequence[Belief], now: datetime) -> list[Card
     if not beliefs:
         return []
     askers, number = planners(person), next_number(Declaration, person)
-    blocks = Blocks(person.pk)
+    blocks = Blocks(person)
     return [
         Card(
             it=assess(belief, now, askers, blocks),
@@ -104,6 +121,7 @@ def cards(person: Person, beliefs: Sequence[Belief], now: datetime) -> list[Card
             similar=similar,
             ended_at=_last_end_passed(belief, now),
             turned_down=turned_down,
+            blocks=blocks,
         )
         for belief, similar, turned_down in zip(
             beliefs, similar_to(person, beliefs, now), turned_down_like(person, beliefs), strict=True
@@ -125,7 +143,7 @@ def why_no_undo(belief: Belief, now: datetime) -> str:
     if not belief.intact:
         return DAMAGED
     person, scope = belief.person_id, belief.applied_scope
-    if Blocks(person).cover(belief):
+    if Blocks(belief.person).cover(belief):
         return f"You have blocked the words of {belief}."
     twins = Belief.objects.filter(person=person, fingerprint=belief.fingerprint, applied_scope=scope)
     for twin in twins.exclude(pk=belief.pk):
@@ -138,11 +156,28 @@ def why_no_undo(belief: Belief, now: datetime) -> str:
 
 def similar_to(person: Person, beliefs: Sequence[Belief], now: datetime) -> list[list[Record]]:
     """For each belief, the closest of what is already in force where it would apply."""
-    found = closest(beliefs, granted(person, now), SIMILAR_LISTED, COMPARED)
+    live = granted(person, now)
+    found = closest(beliefs, live.without_documents(), SIMILAR_LISTED, COMPARED)
     return [
-        [each for each in records if each.in_force(now) and _may_meet(belief, each)]
+        [
+            each
+            for each in (_earlier_version(belief, live) if belief.is_document else records)
+            if each.in_force(now) and _may_meet(belief, each)
+        ]
         for belief, records in zip(beliefs, found, strict=True)
     ]
+
+
+def _earlier_version(document: Belief, live: Records) -> list[Record]:
+    """The document in the same scope that has most lines in common with it, if that is a fair share."""
+
+    def share(rule: Declaration) -> float:
+        old, new = ({*map(str.strip, each.split("\n"))} - {""} for each in (rule.text, document.proposition))
+        return len(old & new) / max(1, min(len(old), len(new)))
+
+    rules = live.declarations.filter(is_a_document("text"), scope=document.applied_scope)
+    best = max(rules, key=share, default=None)
+    return [best] if best and share(best) >= SAME_DOCUMENT else []
 
 
 def _may_meet(belief: Belief, record: Record) -> bool:
@@ -153,5 +188,6 @@ def _may_meet(belief: Belief, record: Record) -> bool:
 def turned_down_like(person: Person, beliefs: Sequence[Belief]) -> list[Record | None]:
     """For each belief, the closest one that the person rejected, revoked or blocked."""
     refused = person.beliefs.filter(standing__in=[Belief.Standing.REJECTED, Belief.Standing.REVOKED])
-    found = closest(beliefs, Records(person, person.declarations.none(), refused), 1, COMPARED)
-    return [records[0] if records else None for records in found]
+    among = Records(person, person.declarations.none(), refused.exclude(trigger=Belief.READ_AGAIN))
+    found = zip(beliefs, closest(beliefs, among.without_documents(), 1, COMPARED), strict=True)
+    return [records[0] if records and not belief.is_document else None for belief, records in found]

@@ -5,17 +5,18 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from personal.beliefs.assessment import awaiting_review
+from personal.beliefs.assessment import Blocks, awaiting_review, is_a_document
 from personal.beliefs.authority import undo_refusals
 from personal.beliefs.declarations import keep_proposals, reject_proposals
-from personal.beliefs.forms import BATCH_SIZE, BatchForm, PairForm, UndoForm
-from personal.beliefs.records import entries, granted, record_called, why_left_out
+from personal.beliefs.forms import BATCH_SIZE, BatchForm, PairForm, PairsForm, UndoForm
+from personal.beliefs.records import entries, granted, record_called, where_blocked, why_left_out
 from personal.beliefs.review import cards, offers, similar_to, turned_down_like
 from personal.beliefs.similar import meaning_is_on, people_to_encode, runtime_installed
 from personal.beliefs.tidying import (
@@ -28,21 +29,22 @@ from personal.beliefs.tidying import (
 )
 from personal.core.forms import showing_refusals
 from personal.core.integrity import damaged_records
-from personal.core.pages import PersonRequest, back, cleaned, page_of, posted
+from personal.core.pages import PersonRequest, back, cleaned, confirmed, page_of, posted
 from personal.models import Belief
 
 CARDS_LISTED = 10
 IN_FORCE_LISTED = 12
 DAMAGE_LISTED = 20
+IMPORTED_LINE = Q(source=None) & ~is_a_document("proposition")
 
 
 @require_safe
 def review(request: PersonRequest) -> HttpResponse:
-    """Sources' proposals come with evidence to weigh, so each has a card. Imported ones come as a list."""
+    """A source's proposal or a document has a card. Imported lines come as a list."""
     person, now = request.user, timezone.now()
     waiting = awaiting_review(person).order_by("number")
-    page = page_of(request, waiting.exclude(source=None), CARDS_LISTED)
-    imported = Paginator(waiting.filter(source=None), BATCH_SIZE).page(1)
+    page = page_of(request, waiting.exclude(IMPORTED_LINE), CARDS_LISTED)
+    imported = Paginator(waiting.filter(IMPORTED_LINE), BATCH_SIZE).page(1)
     authorised = granted(person, now)[: IN_FORCE_LISTED + 1]
     latest = entries(authorised[:IN_FORCE_LISTED], now)
     context = {
@@ -66,7 +68,9 @@ def together(request: PersonRequest) -> HttpResponse:
             _settle(request, act, **form.cleaned_data)
             return back(request, "review")
     waiting = awaiting_review(request.user).order_by("number")
-    page = page_of(request, waiting.filter(source=None) if "imported" in request.GET else waiting, BATCH_SIZE)
+    page = page_of(
+        request, waiting.filter(IMPORTED_LINE) if "imported" in request.GET else waiting, BATCH_SIZE
+    )
     return render(
         request, "personal/beliefs/together.html", {"page": page, **_batch(request, list(page), form)}
     )
@@ -74,8 +78,9 @@ def together(request: PersonRequest) -> HttpResponse:
 
 def _settle(request: PersonRequest, act: str, ticked: list[int], scope: str) -> None:
     if act == "keep":
-        kept = len(keep_proposals(by=request.user, numbers=ticked, scope=scope, now=timezone.now()))
-        messages.success(request, f"Kept {kept} as {pluralize(kept, 'a rule,rules')} of your own.")
+        rules = keep_proposals(by=request.user, numbers=ticked, scope=scope, now=timezone.now())
+        kept = f"Kept {len(rules)} as {pluralize(len(rules), 'a rule,rules')} of your own."
+        messages.success(request, f"{kept}{where_blocked(rules)}")
     else:
         rejected = reject_proposals(by=request.user, numbers=ticked, now=timezone.now())
         said = f"Rejected {len(rejected)} proposal{pluralize(len(rejected))}."
@@ -115,6 +120,7 @@ def _batch(request: PersonRequest, beliefs: Sequence[Belief], form: BatchForm) -
                 beliefs,
                 similar_to(request.user, beliefs, now),
                 turned_down_like(request.user, beliefs),
+                map(Blocks(request.user).against, beliefs),
                 strict=True,
             )
         ),
@@ -127,9 +133,13 @@ def _batch(request: PersonRequest, beliefs: Sequence[Belief], form: BatchForm) -
 def tidy_up(request: PersonRequest) -> HttpResponse:
     person, now = request.user, timezone.now()
     page = page_of(request, unused_beliefs(person, now))
+    form = PairsForm(request.GET)
+    start = (form.is_valid() and form.cleaned_data["pairs_from"]) or 0
+    pairs = pairs_to_settle(person, now, start + PAIRS_LISTED + 1)[start:]
     context = {
-        "pairs": pairs_to_settle(person, now),
-        "pairs_listed": PAIRS_LISTED,
+        "pairs": pairs[:PAIRS_LISTED],
+        "earlier_pairs": max(0, start - PAIRS_LISTED) if start else None,
+        "further_pairs": start + PAIRS_LISTED if pairs[PAIRS_LISTED:] else None,
         "page": page,
         "unused": entries(list(page), now),
         "unused_days": UNUSED_FOR.days,
@@ -150,7 +160,7 @@ def settle_pair(request: PersonRequest) -> HttpResponse:
         messages.success(request, f"Kept both {one} and {other}. They won't be raised again.")
     else:
         kept, ended = (one, other) if form["keep"] == "one" else (other, one)
-        keep_one(kept=kept, ended=ended, by=person, now=now)
+        keep_one(kept=kept, ended=ended, by=person, confirmed=confirmed(request), now=now)
         undo = UndoForm.items_for([ended]) if isinstance(ended, Belief) else ""
         messages.success(request, f"Kept {kept}, and ended {ended}.", extra_tags=undo)
     return back(request, "tidy-up")

@@ -10,12 +10,18 @@ from django.views.decorators.http import require_POST
 
 from personal.accounts.sources import planners, told_about
 from personal.beliefs.assessment import beliefs_of
-from personal.beliefs.declarations import adopt_belief, declare, edit_declaration, retire_declaration
-from personal.beliefs.erasure import erasable_with, erase_together
+from personal.beliefs.declarations import (
+    adopt_belief,
+    declare,
+    edit_declaration,
+    restore_declaration,
+    retire_declaration,
+)
+from personal.beliefs.erasure import erasable_with, erase_together, still_told
 from personal.beliefs.forms import ActForm, EraseForm, RuleForm
-from personal.beliefs.plans import uses_of
-from personal.beliefs.records import entries
-from personal.beliefs.review import offers
+from personal.beliefs.records import entries, record_called, where_blocked
+from personal.beliefs.review import offers, similar_to
+from personal.beliefs.uses import uses_of
 from personal.core.forms import showing_refusals
 from personal.core.integrity import faults_of
 from personal.core.pages import PersonRequest, back, cleaned, posted, what_remains
@@ -41,10 +47,14 @@ def reword(request: PersonRequest, number: int) -> HttpResponse:
 
     def write(statement: Statement) -> str:
         seen = cleaned(ActForm(request.POST))["seen"]
-        rule = adopt_belief(belief=belief, by=request.user, statement=statement, seen=seen, now=now)
-        return f"{belief} is now your own {rule}."
+        replaces = earlier[0] if earlier and "replace" in request.POST else None
+        rule = adopt_belief(
+            belief=belief, by=request.user, statement=statement, replaces=replaces, seen=seen, now=now
+        )
+        return f"{belief} is now your own {rule}.{where_blocked([rule])}"
 
-    context = {"belief": belief, "then": "review"}
+    earlier = similar_to(request.user, [belief], now)[0] if belief.is_document else []
+    context = {"belief": belief, "earlier": earlier, "then": "review"}
     return _form_page(request, "personal/beliefs/rule_new.html", belief.as_statement(now), write, context)
 
 
@@ -60,7 +70,10 @@ def rule_page(request: PersonRequest, number: int) -> HttpResponse:
         "rule": rule,
         "entry": entries([rule], now)[0],
         "told": told_about(rule.scope, planners(request.user)),
-        "successor": rule.successors.first(),
+        "successor": record_called(request.user, rule.replaced_by)
+        if rule.replaced_by
+        else rule.retired_at and rule.successors.first(),
+        "can_be_restored": rule.can_be_restored(now),
         "same_words": erasable_with(rule),
         "uses": uses_of(rule),
         "revisions": revisions,
@@ -90,7 +103,16 @@ def _form_page(
 def retire(request: PersonRequest, number: int) -> HttpResponse:
     rule = _acted_on(request, number)
     retire_declaration(declaration=rule, by=request.user, now=timezone.now())
-    messages.success(request, f"Retired {rule}. Later plans go without it.")
+    messages.success(request, f"Retired {rule}. Later plans go without it.{still_told(rule, timezone.now())}")
+    return back(request, rule)
+
+
+@require_POST
+def restore(request: PersonRequest, number: int) -> HttpResponse:
+    rule = _acted_on(request, number)
+    beside = f" That changes nothing about {rule.replaced_by}." if rule.replaced_by else ""
+    restore_declaration(declaration=rule, by=request.user, now=timezone.now())
+    messages.success(request, f"Restored {rule}. Agents are told it again.{beside}")
     return back(request, rule)
 
 

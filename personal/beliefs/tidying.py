@@ -1,40 +1,47 @@
 """Pairs of records on one subject, and beliefs that nothing uses. Only signed-in forms settle a pair."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import islice
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, QuerySet
 
 from personal.beliefs import declarations
-from personal.beliefs.assessment import approved
+from personal.beliefs.assessment import Blocks, approved
 from personal.beliefs.authority import approve_belief, narrow_belief, revoke_belief
 from personal.beliefs.declarations import adopt_belief
-from personal.beliefs.plans import first_numbers
+from personal.beliefs.plans import first_numbers, with_import
 from personal.beliefs.records import Record, Records, granted, key_of, load
 from personal.beliefs.similar import WordIndex, is_one_of, meaning_is_on, newest_texts
 from personal.core.locks import lock
-from personal.models import Belief, Declaration, Neighbour, Person, Plan, PrunedUse
+from personal.models import Belief, Declaration, Neighbour, Person
 from personal.rules.meaning import NEIGHBOURS_KEPT, Key
-from personal.rules.precedence import rule_id
-from personal.rules.refusal import Conflict, NotFound
+from personal.rules.precedence import left_uncovered, rule_id
+from personal.rules.refusal import Conflict, NeedsConfirming, NotFound
 from personal.rules.scopes import overlap
+from personal.rules.search import number_in
 
 PAIRS_LISTED = 20
-# Of rules and of beliefs, the newest. Shared words compare each with each, while the page waits.
-COMPARED = 300
+# Shared words are compared while the page waits: the newest few, imports last, each with the newest many.
+COMPARED, SEARCHED = 400, 2000
 UNUSED_FOR = timedelta(days=90)
 _LOADED_AT_ONCE = 100
 
 
-def pairs_to_settle(person: Person, now: datetime) -> list[tuple[Record, Record]]:
-    """Pairs that one plan could hold and that may repeat or conflict, the closest first."""
-    live = granted(person, now)
-    candidates = iter(_by_meaning(live) if meaning_is_on() else _by_words(live))
+def pairs_to_settle(person: Person, now: datetime, count: int = PAIRS_LISTED) -> list[tuple[Record, Record]]:
+    """Pairs that one plan could hold and that may repeat or conflict, the closest first.
+
+    Two lines of one import come after all others, since they stood together before.
+    """
+    live = granted(person, now).without_documents()
+    imported = with_import(live.declarations).exclude(imported_at=None).values_list("number", "imported_at")
+    imports = {(False, number): imported_at for number, imported_at in imported}
+    pairs = _by_meaning(live) if meaning_is_on() else _by_words(live, imports)
+    candidates = iter(sorted(pairs, key=lambda pair: _imported_together(pair[0], pair[1], imports)))
     settled = set(person.settled_pairs.values_list("first", "second"))
     found: list[tuple[Record, Record]] = []
-    while len(found) < PAIRS_LISTED and (some := list(islice(candidates, _LOADED_AT_ONCE))):
+    while len(found) < count and (some := list(islice(candidates, _LOADED_AT_ONCE))):
         loaded = load(person, list({key for pair in some for key in pair}))
         records = {key_of(record): record for record in loaded if record.in_force(now)}
         origin = origins(loaded)
@@ -46,7 +53,11 @@ def pairs_to_settle(person: Person, now: datetime) -> list[tuple[Record, Record]
             and overlap(records[one].line.scope, records[other].line.scope)
             and tuple(sorted([origin[one], origin[other]])) not in settled
         ]
-    return found[:PAIRS_LISTED]
+    return found[:count]
+
+
+def _imported_together(one: Key, other: Key, imports: Mapping[Key, datetime]) -> bool:
+    return one in imports and imports[one] == imports.get(other)
 
 
 def origins(records: Sequence[Record]) -> dict[Key, str]:
@@ -69,14 +80,15 @@ def _by_meaning(live: Records) -> Iterator[tuple[Key, Key]]:
         yield row[:2], row[2:]
 
 
-def _by_words(live: Records) -> list[tuple[Key, Key]]:
-    rows = newest_texts(live, COMPARED)
+def _by_words(live: Records, imports: Mapping[Key, datetime]) -> list[tuple[Key, Key]]:
+    rows = sorted(newest_texts(live, SEARCHED), key=lambda row: row[0] in imports)
     index = WordIndex([text for _, _, text in rows])
     ranked: list[tuple[int, Key, Key]] = []
-    for key, scope, text in rows:
+    for key, scope, text in rows[:COMPARED]:
         sharing = (rows[position] for position in index.sharing(text))
-        others = (other for other, its_scope, _ in sharing if other != key and overlap(scope, its_scope))
-        for rank, other in enumerate(islice(others, NEIGHBOURS_KEPT)):
+        others = [other for other, its_scope, _ in sharing if other != key and overlap(scope, its_scope)]
+        others.sort(key=lambda other: _imported_together(key, other, imports))
+        for rank, other in enumerate(others[:NEIGHBOURS_KEPT]):
             ranked.append((rank, min(key, other), max(key, other)))
     return list(dict.fromkeys((one, other) for _, one, other in sorted(ranked)))
 
@@ -84,9 +96,12 @@ def _by_words(live: Records) -> list[tuple[Key, Key]]:
 def unused_beliefs(person: Person, now: datetime) -> QuerySet[Belief]:
     """Approved at least 90 days ago, and in no plan since that time."""
     since = now - UNUSED_FOR
-    used = Plan.objects.filter(beliefs=OuterRef("pk"), created_at__gt=since)
-    pruned = PrunedUse.objects.filter(belief=OuterRef("pk"), last_at__gt=since)
-    return approved(person, now).filter(~Exists(used), ~Exists(pruned), revised_at__lte=since)
+    used = person.uses.filter(record__startswith="inf-", last_at__gt=since).values_list("record", flat=True)
+    return (
+        approved(person, now)
+        .filter(revised_at__lte=since)
+        .exclude(number__in={number_in(each, "inf") for each in used})
+    )
 
 
 @transaction.atomic
@@ -98,13 +113,25 @@ def keep_both(*, one: Record, other: Record, by: Person, now: datetime) -> None:
 
 
 @transaction.atomic
-def keep_one(*, kept: Record, ended: Record, by: Person, now: datetime) -> None:
+def keep_one(*, kept: Record, ended: Record, by: Person, confirmed: bool = False, now: datetime) -> None:
     """End one of a pair, provided that the other is still there to take its place."""
     _lock_and_check(kept, ended, by, now)
+    if not confirmed:
+        _ask_if_uncovered(ended, kept)
     if isinstance(ended, Declaration):
-        declarations.end(ended, "retired", by, now)
+        declarations.end(ended, by, now, replaced_by=kept)
     else:
         revoke_belief(belief=ended, by=by, now=now)
+
+
+def _ask_if_uncovered(ended: Record, kept: Record) -> None:
+    lost = left_uncovered(ended.line, kept.line)
+    if blocked := set(Blocks(kept.person).within(kept)) - set(Blocks(kept.person).within(ended)):
+        lost.append(f"What takes its place is blocked in {', '.join(sorted(blocked))}.")
+    if lost:
+        raise NeedsConfirming(
+            f"End {ended}?", f"“{ended.line.label}” {' '.join(lost)}", f"End {ended} anyway"
+        )
 
 
 @transaction.atomic
@@ -117,17 +144,20 @@ def accept_belief(
     keeps: Record | None = None,
     until: datetime | None = None,
     seen: int | None = None,
+    confirmed: bool = False,
     now: datetime,
 ) -> Record:
     """Approve, narrow or adopt it, in place of a record on its subject or beside one. All or nothing."""
     record: Record = belief
     if how == "adopt":
         record = adopt_belief(belief=belief, by=by, replaces=replaces, seen=seen, now=now)
+        if replaces and not confirmed:
+            _ask_if_uncovered(replaces, record)
     else:
         grant = {"approve": approve_belief, "narrow": narrow_belief}[how]
         grant(belief=belief, by=by, until=until, seen=seen, now=now)
         if replaces:
-            keep_one(kept=belief, ended=replaces, by=by, now=now)
+            keep_one(kept=belief, ended=replaces, by=by, confirmed=confirmed, now=now)
     if keeps:
         keep_both(one=record, other=keeps, by=by, now=now)
     return record

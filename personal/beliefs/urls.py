@@ -40,6 +40,7 @@ belief = [
 rule = [
     path("", rule_views.rule_page, name="rule"),
     path("retire/", rule_views.retire, name="retire-rule"),
+    path("restore/", rule_views.restore, name="restore-rule"),
     path("erase/", rule_views.erase, name="erase-rule"),
 ]
 

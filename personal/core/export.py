@@ -1,5 +1,6 @@
 """Everything held about a person, as JSON. Fields are named one by one, so that no secret slips in."""
 
+import dataclasses
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -10,7 +11,7 @@ from typing import IO, Any
 
 from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import Model
+from django.db.models import F, Model
 
 from personal.core.database import snapshot
 from personal.core.ownership import rows_of
@@ -59,6 +60,8 @@ class Section:
     model: type[Model]
     fields: str
     rows_a_read: int = 100
+    # Fields that are stored in another table, by their lookups.
+    joined: dict[str, str] = dataclasses.field(default_factory=dict)
 
 
 def revisions(name: str, model: type[Revised]) -> Section:
@@ -79,7 +82,7 @@ SECTIONS = (
         "declarations",
         Declaration,
         "id number kind text scope depth ends_at replaces_id adopted_from_id declared_at retired_at "
-        f"{ERASABLE} {REVISED}",
+        f"replaced_by {ERASABLE} {REVISED}",
     ),
     revisions("declaration_revisions", Declaration),
     Section(
@@ -98,7 +101,9 @@ SECTIONS = (
     Section("blocks", Block, "id belief_id scope ignores_signs created_at"),
     Section("typed_sentences", TypedSentence, "id source_id scope typed_at"),
     Section("settled_pairs", SettledPair, "id first second settled_at"),
-    Section("plans", Plan, "id number source_id scope rule_ids digest created_at"),
+    Section(
+        "plans", Plan, "id number source_id scope digest created_at", joined={"rule_ids": "rule_list__ids"}
+    ),
     Section("pruned_uses", PrunedUse, "id source_id belief_id declaration_id plan_count first_at last_at"),
     Section("model_receipts", ModelReceipt, "id source_id subject ids digest sent_at"),
 )
@@ -137,7 +142,8 @@ def _lines(person: Person, sections: Sequence[Section], now: datetime) -> Iterat
     yield f'"person": {_encode({name: getattr(person, name) for name in PERSON.split()})}'
     for section in sections:
         yield f',\n"{section.name}": ['
-        rows = rows_of(person, section.model).order_by("pk").values(*section.fields.split())
+        joined = {name: F(lookup) for name, lookup in section.joined.items()}
+        rows = rows_of(person, section.model).order_by("pk").values(*section.fields.split(), **joined)
         for place, row in enumerate(rows.iterator(section.rows_a_read)):
             yield f"{',' if place else ''}\n  {_encode(row)}"
         yield "]"

@@ -12,7 +12,7 @@ from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import redirect, resolve_url
+from django.shortcuts import redirect, render, resolve_url
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
@@ -25,7 +25,7 @@ from django_htmx.middleware import HtmxDetails
 from personal.core.database import disk_is_at_fault
 from personal.core.scrubbing import unfinished_scrubs
 from personal.models import Person
-from personal.rules.refusal import NotFound, Refusal
+from personal.rules.refusal import NeedsConfirming, NotFound, Refusal
 
 PAGE_SIZE = 25
 
@@ -43,6 +43,11 @@ class PersonRequest(HttpRequest):
 def posted(request: HttpRequest) -> Any:
     """The data to bind a form to, if it was posted."""
     return request.POST if request.method == "POST" else None
+
+
+def confirmed(request: HttpRequest) -> bool:
+    """The person has been shown what `NeedsConfirming` said, and went on."""
+    return "confirmed" in request.POST
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -118,6 +123,10 @@ class PageMiddleware:
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, NotFound):
             return page_not_found(request, exception)
+        if isinstance(exception, NeedsConfirming):
+            fields = [(name, each) for name, values in request.POST.lists() for each in values]
+            context = {"asked": exception, "fields": fields, "previous": page_of_form(request)}
+            return render(request, "confirm.html", context)
         if isinstance(exception, Refusal) and request.method == "POST":
             if is_htmx(request):
                 return notice(exception.detail)

@@ -14,6 +14,11 @@ class Memory:
 
 
 @dataclass(frozen=True, slots=True)
+class Document(Memory):
+    """A text that is kept word for word."""
+
+
+@dataclass(frozen=True, slots=True)
 class Unreadable:
     """What should have been a memory, but is broken."""
 
@@ -24,7 +29,7 @@ class Unreadable:
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A part that is no memory, such as a comment."""
+    """A part that is no memory, such as front matter."""
 
     where: str
     text: str

@@ -10,9 +10,9 @@ from contextlib import suppress
 from itertools import count
 from typing import Any
 
-from personal.importing.blocks import PROSE_LANGUAGES
-from personal.importing.documents import read_document
-from personal.importing.entries import Entry, Memory, Note, Unreadable, memory, skipped, unreadable
+from personal.importing.documents import Reading, read_document, stands_alone
+from personal.importing.entries import Document, Entry, Memory, Note, Unreadable, memory, skipped, unreadable
+from personal.rules.precedence import MAX_DOCUMENT
 from personal.rules.refusal import Refusal
 
 MAX_BYTES = 20 * 1024 * 1024
@@ -39,14 +39,22 @@ _LONGEST_NAME = 200
 _RELATION = "It is a relation between two entities, not a memory."
 
 
-def read_memories(data: bytes) -> list[Entry]:
+def read_memories(data: bytes, reading: Reading = Reading.AS_FITS) -> list[Entry]:
     """Every memory in the file, in order, and an entry for each part that is none."""
     if len(data) > MAX_BYTES:
         raise Refusal("TOO_LARGE", "The file is over 20 MB. Split it and import the parts.", "file")
-    text = _unfenced(_LINE_BREAK.sub("\n", _decode(data)))
+    text = _LINE_BREAK.sub("\n", _decode(data))
+    inside = _unfenced(text)
+    if _is_json(inside):
+        found = _read_json(inside)
+        if reading is Reading.LINES:
+            found = (line for each in found for line in _in_lines(each))
+    else:
+        listed = reading is Reading.LINES or (reading is Reading.AS_FITS and stands_alone(inside))
+        found = read_document(inside if listed else text, reading)
     entries: list[Entry] = []
     memories = 0
-    for entry in _read_json(text) if _is_json(text) else read_document(text):
+    for entry in found:
         entries.append(entry)
         memories += isinstance(entry, Memory | Unreadable)
         if memories > MAX_ENTRIES or len(entries) - memories > MAX_SKIPPED:
@@ -56,6 +64,18 @@ def read_memories(data: bytes) -> list[Entry]:
             detail = f"There are over {limit}, so nothing was imported. Import the file in parts."
             raise Refusal("TOO_LARGE", detail, "file")
     return entries
+
+
+def _in_lines(entry: Entry) -> Iterator[Entry]:
+    if isinstance(entry, Document):
+        return read_document(entry.text, Reading.LINES, entry.where.removesuffix("line 1"))
+    return iter([entry])
+
+
+def can_be_read_either_way(data: bytes) -> bool:
+    """A text of several lines, which isn't too long to be one document."""
+    text = _decode(data).strip() if len(data) <= 4 * MAX_DOCUMENT else ""
+    return "\n" in text and len(text) <= MAX_DOCUMENT and not _is_json(_unfenced(text))
 
 
 def _decode(data: bytes) -> str:
@@ -71,7 +91,7 @@ def _unfenced(text: str) -> str:
     """Assistants hand over a whole file in a code block. Its fences are blanked, so no line moves."""
     match _FENCE.split(text, maxsplit=3):
         case [before, language, inside, "", after] if not (before + after).strip():
-            if language.lower() in (*PROSE_LANGUAGES, "json", "jsonl"):
+            if language.lower() in ("", "text", "txt", "plaintext", "markdown", "md", "json", "jsonl"):
                 return f"{before}{inside}"
     return text
 
@@ -221,14 +241,14 @@ def _read_claudes(account: dict[str, Any]) -> Iterator[Entry]:
             yield from _read_text(key, value)
         elif key == "project_memories" and isinstance(value, dict):
             for project, text in value.items():
-                yield from _read_text(f"project {project[:8]!r}", text, f"In Claude project {project[:8]}")
+                yield from _read_text(f"project {project[:8]!r}", text, f"In Claude project {project[:8]}:")
         else:
             yield skipped("the account", {key: value}, "It is a part of Claude's export that isn't read.")
 
 
 def _read_text(where: str, text: Any, subject: str = "") -> Iterator[Entry]:
     if isinstance(text, str):
-        yield from read_document(text, f"{where}, ", subject)
+        yield from read_document(text, Reading.AS_FITS, f"{where}, ", subject)
     else:
         yield unreadable(where, text, "It isn't text.")
 

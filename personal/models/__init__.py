@@ -3,7 +3,7 @@ from personal.models.declarations import Declaration
 from personal.models.meaning import Embedding, Neighbour, SettledPair
 from personal.models.observations import Observation, TypedSentence
 from personal.models.people import FormSubmission, Person, SignInCode
-from personal.models.plans import ModelReceipt, Plan, PrunedUse
+from personal.models.plans import ModelReceipt, Plan, PrunedUse, RuleList, Use
 from personal.models.sources import ExtraToken, Permission, Source
 
 __all__ = [
@@ -20,8 +20,10 @@ __all__ = [
     "Person",
     "Plan",
     "PrunedUse",
+    "RuleList",
     "SettledPair",
     "SignInCode",
     "Source",
     "TypedSentence",
+    "Use",
 ]

@@ -51,9 +51,11 @@ class Belief(Revised, ErasableText, FlaggedWhenEdited):
 
     MAX_PROPOSITION = MAX_TEXT
     MAX_BASIS = 2000
-    MAX_QUOTE = 1000
+    MAX_QUOTE = Observation.MAX_EVIDENCE
     MAX_CITED = 50
     UNBLOCKED = "unblocked"
+    # Its import was read again in the other way, whole or by line.
+    READ_AGAIN = "imported again"
 
     TEXT_FIELDS = ("proposition", "basis")
     ERASED_WITH_TEXT = ("fingerprint",)
@@ -70,7 +72,7 @@ class Belief(Revised, ErasableText, FlaggedWhenEdited):
     source = models.ForeignKey(Source, models.RESTRICT, null=True, blank=True, related_name="beliefs")
     number = models.PositiveIntegerField()
     kind = models.CharField(max_length=14, choices=Kind)
-    proposition = models.CharField(max_length=MAX_PROPOSITION, blank=True)
+    proposition = models.TextField(blank=True)
     basis = models.TextField(blank=True)
     fingerprint = models.CharField(max_length=64, blank=True, editable=False)
     evidence = models.ManyToManyField(Observation, related_name="cited_by", blank=True)
@@ -131,8 +133,12 @@ class Belief(Revised, ErasableText, FlaggedWhenEdited):
 
     @property
     def needs_own_review(self) -> bool:
-        """A belief of high consequence, or a damaged one, is left out of reviews in bulk."""
-        return self.consequence == self.Consequence.HIGH or not self.intact
+        """A belief of high consequence, a document or a damaged one is left out of reviews in bulk."""
+        return self.consequence == self.Consequence.HIGH or self.is_document or not self.intact
+
+    @property
+    def is_document(self) -> bool:
+        return precedence.is_document(self.proposition)
 
     @cached_property
     def cited(self) -> list[Observation]:
@@ -170,7 +176,11 @@ class Belief(Revised, ErasableText, FlaggedWhenEdited):
             (end for end in (self.valid_until, self.approved_until) if end and end > now), default=None
         )
         return Statement(
-            text=self.proposition, scope=scope or self.applied_scope, depth=self.depth, ends_at=ends_at
+            text=self.proposition,
+            scope=scope or self.applied_scope,
+            depth=self.depth,
+            ends_at=ends_at,
+            whole=self.is_document,
         )
 
     @property

@@ -8,7 +8,6 @@ from personal.models.beliefs import Belief
 from personal.models.integrity import ErasableText, FlaggedWhenEdited, Revised, Revisions, index_of_edits
 from personal.models.people import Person
 from personal.rules import precedence, scopes
-from personal.rules import precedence as statements
 
 
 class Declaration(Revised, ErasableText, FlaggedWhenEdited):
@@ -19,8 +18,6 @@ class Declaration(Revised, ErasableText, FlaggedWhenEdited):
         BOUNDARY = "boundary", "Boundary"
         OVERRIDE = "override", "Override"
         STANDING = "standing", "Standing rule"
-
-    MAX_TEXT = statements.MAX_TEXT
 
     TEXT_FIELDS = ("text",)
     CHECKSUM_FIELDS = {
@@ -33,7 +30,7 @@ class Declaration(Revised, ErasableText, FlaggedWhenEdited):
     person = models.ForeignKey(Person, models.CASCADE, related_name="declarations")
     number = models.PositiveIntegerField()
     kind = models.CharField(max_length=11, choices=Kind)
-    text = models.CharField(max_length=MAX_TEXT, blank=True)
+    text = models.TextField(blank=True)
     scope = models.CharField(max_length=scopes.MAX_LENGTH)
     depth = models.CharField(max_length=7, blank=True)
     ends_at = models.DateTimeField(null=True, blank=True)
@@ -41,8 +38,12 @@ class Declaration(Revised, ErasableText, FlaggedWhenEdited):
     adopted_from = models.ForeignKey(Belief, models.RESTRICT, null=True, blank=True, related_name="rules")
     declared_at = models.DateTimeField()
     retired_at = models.DateTimeField(null=True, blank=True)
+    # The id of the rule or belief that it was retired in favour of. It is only shown, and decides nothing.
+    replaced_by = models.CharField(max_length=20, blank=True, default="", db_default="")
 
-    history = Revisions(excluded_fields=[*TEXT_FIELDS, "salt", "declared_at", "edited_outside"])
+    history = Revisions(
+        excluded_fields=[*TEXT_FIELDS, "salt", "declared_at", "replaced_by", "edited_outside"]
+    )
 
     class Meta:
         constraints = [
@@ -68,7 +69,7 @@ class Declaration(Revised, ErasableText, FlaggedWhenEdited):
 
     @property
     def public_id(self) -> str:
-        return statements.rule_id(self.number)
+        return precedence.rule_id(self.number)
 
     @property
     def intact(self) -> bool:
@@ -78,10 +79,20 @@ class Declaration(Revised, ErasableText, FlaggedWhenEdited):
         ended = self.retired_at or self.erased_at or (self.ends_at is not None and self.ends_at <= now)
         return not ended and self.intact
 
+    def can_be_restored(self, now: datetime) -> bool:
+        lasts = self.ends_at is None or now < self.ends_at
+        # A new revision would give a damaged record a valid checksum.
+        return self.retired_at is not None and lasts and not self.erased_at and self.intact
+
     @property
-    def statement(self) -> statements.Statement:
-        return statements.Statement(
-            text=self.text, scope=self.scope, kind=self.kind, depth=self.depth, ends_at=self.ends_at
+    def statement(self) -> precedence.Statement:
+        return precedence.Statement(
+            text=self.text,
+            scope=self.scope,
+            kind=self.kind,
+            depth=self.depth,
+            ends_at=self.ends_at,
+            whole=self.line.is_document,
         )
 
     @property

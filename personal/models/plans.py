@@ -8,6 +8,20 @@ from personal.models.sources import Source
 from personal.rules import scopes
 
 
+class RuleList(models.Model):
+    """The ids of a plan's rules and beliefs, in order of precedence. Plans that held the same share one."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="rule_lists", db_index=False)
+    digest = models.CharField(max_length=64, editable=False)
+    ids = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["person", "digest"], name="rule_list_once")]
+
+    def __str__(self) -> str:
+        return ", ".join(self.ids)
+
+
 class Plan(models.Model):
     """One answer to "what may I assume in this scope?". It keeps ids and a digest, never text."""
 
@@ -17,10 +31,7 @@ class Plan(models.Model):
     # Not consecutive: see `beliefs.plans.new_plan_number`.
     number = models.PositiveBigIntegerField()
     scope = models.CharField(max_length=scopes.MAX_LENGTH)
-    # In order of precedence. The two relations below answer "what used this record?".
-    rule_ids = models.JSONField(default=list)
-    beliefs = models.ManyToManyField(Belief, related_name="plans", blank=True)
-    declarations = models.ManyToManyField(Declaration, related_name="plans", blank=True)
+    rule_list = models.ForeignKey(RuleList, models.RESTRICT, related_name="plans")
     digest = models.CharField(max_length=64, editable=False)
     created_at = models.DateTimeField()
 
@@ -38,6 +49,29 @@ class Plan(models.Model):
     @property
     def asker(self) -> str:
         return self.source.name if self.source else "the radar"
+
+    @property
+    def rule_ids(self) -> list[str]:
+        return list(self.rule_list.ids)
+
+
+class Use(models.Model):
+    """A running count of the plans, stored or pruned, in which one asker was told one belief or rule."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="uses", db_index=False)
+    # Empty for the radar.
+    source = models.ForeignKey(Source, models.CASCADE, null=True, blank=True, related_name="uses")
+    # The id of the belief or rule, such as inf-007.
+    record = models.CharField(max_length=20)
+    plan_count = models.PositiveIntegerField()
+    first_at = models.DateTimeField()
+    last_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["person", "record", "source"], name="use_by_record")]
+
+    def __str__(self) -> str:
+        return f"{self.record}, told to {self.source or 'the radar'}"
 
 
 class PrunedUse(models.Model):

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import accumulate
+from textwrap import indent
 
 from personal.rules.checksums import digest
 from personal.rules.refusal import Refusal
-from personal.rules.scopes import EVERYTHING, levels
-from personal.rules.text import length_of, one_line
+from personal.rules.scopes import EVERYTHING, covers, levels
+from personal.rules.text import INDENT, cut, length_of, one_line
 
 BELIEF = "belief"
 BOUNDARY = "boundary"
@@ -21,11 +22,17 @@ KIND_LABELS = {
     BELIEF: "inferred and approved",
 }
 
-MAX_TEXT = 500
+MAX_TEXT = 2000
+MAX_DOCUMENT = 20_000
 # Kept free for the line that says how to get what was left out.
 _ROOM_FOR_NOTE = 400
 STANDING = "standing"
 MUST_END = (BOUNDARY, "override")
+
+
+def is_document(text: str) -> bool:
+    """A document is kept word for word. Any other rule is one line."""
+    return "\n" in text or len(text) > MAX_TEXT
 
 
 @dataclass(frozen=True)
@@ -45,13 +52,31 @@ class Line:
     def origin(self) -> str:
         return "inferred" if self.kind == BELIEF else "stated"
 
-    def __str__(self) -> str:
+    @property
+    def is_document(self) -> bool:
+        return is_document(self.text)
+
+    @property
+    def label(self) -> str:
+        """Its words, for a list."""
+        if not self.is_document:
+            return self.text
+        lines = self.text.split("\n")
+        return f"{cut(lines[0].strip(), 80)} (a document of {len(lines):,} line{'s' * (len(lines) > 1)})"
+
+    @property
+    def heading(self) -> str:
         notes = [KIND_LABELS[self.kind], "everywhere" if self.scope == EVERYTHING else f"in {self.scope}"]
         if self.ends_at:
             notes.append(f"until {self.ends_at.astimezone(UTC):%Y-%m-%d %H:%M} UTC")
         if self.depth:
             notes.append(f"depth {self.depth}")
-        return f"- {self.id} [{', '.join(notes)}] {self.text}"
+        words = "All that is indented below is this one rule:" if self.is_document else self.text
+        return f"- {self.id} [{', '.join(notes)}] {words}"
+
+    def __str__(self) -> str:
+        """No line of a document starts where a rule does."""
+        return f"{self.heading}\n{indent(self.text, INDENT)}" if self.is_document else self.heading
 
 
 def in_order(lines: Iterable[Line], first_numbers: Mapping[str, int] | None = None) -> list[Line]:
@@ -105,10 +130,16 @@ class Statement:
     kind: str = STANDING
     depth: str = ""
     ends_at: datetime | None = None
+    whole: bool = False
+
+    @property
+    def words(self) -> str:
+        return self.text if self.whole else one_line(self.text)
 
     def check(self, now: datetime) -> None:
-        if not 0 < len(one_line(self.text)) <= MAX_TEXT:
-            raise Refusal("INVALID_FIELD", f"A rule has 1 to {MAX_TEXT} characters.", "text")
+        what, limit = ("document", MAX_DOCUMENT) if self.whole else ("rule", MAX_TEXT)
+        if not self.words.strip() or len(self.words) > limit:
+            raise Refusal("INVALID_FIELD", f"A {what} has 1 to {limit:,} characters.", "text")
         if self.ends_at is None and self.kind in MUST_END:
             raise Refusal("INVALID_TIME", f"Every {self.kind} has an end. Say when this one ends.", "ends_at")
         if self.ends_at is not None and self.ends_at <= now:
@@ -121,7 +152,7 @@ class Statement:
             number=number,
             kind=self.kind,
             scope=self.scope,
-            text=one_line(self.text),
+            text=self.words,
             text_digest="",
             depth=self.depth,
             ends_at=self.ends_at,
@@ -130,3 +161,17 @@ class Statement:
 
 def rule_id(number: int) -> str:
     return f"rule-{number:03}"
+
+
+def left_uncovered(ended: Line, kept: Line) -> list[str]:
+    """What would be lost if one record ended in favour of another."""
+    lost = []
+    if not covers(kept.scope, ended.scope):
+        where = "everywhere" if ended.scope == EVERYTHING else f"in {ended.scope}"
+        lost.append(f"{ended.id} applies {where}, but what takes its place applies only in {kept.scope}.")
+    if kept.ends_at and (ended.ends_at is None or kept.ends_at < ended.ends_at):
+        lasts = "lasts longer" if ended.ends_at else "has no end"
+        lost.append(f"What takes its place will end, while {ended.id} {lasts}. After that, neither applies.")
+    if ended.kind not in (STANDING, BELIEF, kept.kind):
+        lost.append(f"{ended.id} is your {ended.kind}, and what takes its place isn't one.")
+    return lost

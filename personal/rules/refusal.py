@@ -53,3 +53,11 @@ class TooMany(Refusal):
     def __init__(self, limit: str, retry_after: int) -> None:
         super().__init__("RATE_LIMITED", f"The limit is {limit} requests. Try again in {retry_after} s.")
         self.retry_after = retry_after
+
+
+class NeedsConfirming(Conflict):
+    """The act would do more than its button says. A page asks, and sends its form again with `confirmed`."""
+
+    def __init__(self, question: str, detail: str, button: str) -> None:
+        super().__init__("NEEDS_CONFIRMING", detail)
+        self.question, self.button = question, button

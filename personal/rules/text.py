@@ -10,6 +10,10 @@ TERMINAL_CODES = re.compile(r"\x1b(?:\[[0-?]*+[@-~]|\(B|\]8;[^;\s\x1b]*+;(?:\w++
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 # The most that a coding agent is given at once, in characters.
 MAX_PLAN = 40_000
+# What each line of a document starts with in a plan.
+INDENT = "    "
+# How many unchanged lines are shown on each side of a change.
+CONTEXT_LINES = 3
 
 
 def one_line(text: str) -> str:

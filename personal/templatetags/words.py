@@ -7,11 +7,16 @@ from django import template
 from django.template.base import FilterExpression, Parser, Token
 from django.utils import timezone
 
+from personal.core import highlighting
 from personal.rules import times
 from personal.rules.display.characters import revealed
 from personal.rules.scopes import EVERYTHING
 
 register = template.Library()
+register.filter(highlighting.exact)
+register.filter(highlighting.numbered)
+register.filter(highlighting.patch)
+register.simple_tag(highlighting.difference)
 register.filter(revealed)
 
 

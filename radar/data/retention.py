@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 
-from personal.beliefs.plans import delete_plans
+from personal.beliefs.uses import delete_plans
 from personal.core.locks import lock
 from personal.core.ownership import delete_rows
 from personal.core.scrubbing import scrub_later

@@ -9,7 +9,7 @@ import radar.models.runs
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("personal", "0004_runs"),
+        ("personal", "0004_release_0_3_0"),
         ("radar", "0004_rename_marks"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]

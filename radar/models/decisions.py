@@ -4,6 +4,7 @@ from django.db.models import Q
 from personal.models import Person, Plan
 from personal.models.integrity import Revised, Revisions
 from personal.rules.resolutions import Resolution
+from radar.models.abbreviations import Abbreviate, Expand
 from radar.models.items import Item
 from radar.models.watches import Watch
 from radar.rules.qualification import NOT_ESTABLISHED
@@ -64,8 +65,8 @@ class Decision(Revised):
     mode = models.CharField(max_length=9, blank=True, choices=[(mode.value, mode.value) for mode in Mode])
     deliver_after = models.DateTimeField(null=True, blank=True)
     muted_by = models.CharField(max_length=10, blank=True, choices=Muted)
-    reasons = models.JSONField(default=list)
-    facts = models.JSONField(default=list)
+    reasons = models.JSONField(default=list, encoder=Abbreviate, decoder=Expand)
+    facts = models.JSONField(default=list, encoder=Abbreviate, decoder=Expand)
     checks = models.JSONField(default=list)
     policy_version = models.PositiveSmallIntegerField()
     watch = models.ForeignKey(Watch, models.RESTRICT, null=True, blank=True, related_name="decisions")

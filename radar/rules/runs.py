@@ -7,8 +7,6 @@ from typing import NamedTuple
 MAX_LABEL = 200
 MAX_TASK = 300
 MAX_BLOCKS = 200
-# How many unchanged lines are shown on each side of a change.
-CONTEXT_LINES = 3
 
 
 class Kind(StrEnum):

@@ -35,7 +35,6 @@ from radar.rules.circumstances import Situation
 from radar.rules.intervals import Interval
 from radar.rules.qualification import qualify
 from radar.rules.questions import State
-from radar.runs.highlighting import code_html, exact
 
 register = template.Library()
 
@@ -52,8 +51,6 @@ _CALLED_OFF = {
 PAGE_BUDGET = 2 * MAX_COST
 SHORT = 300
 register.filter(in_short)
-register.filter(code_html)
-register.filter(exact)
 
 
 @register.filter

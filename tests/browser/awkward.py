@@ -8,6 +8,7 @@ from config.demo.afternoon import seed_afternoon
 from config.demo.script import Sender, Visitor
 from personal.beliefs.authority import block_belief
 from personal.beliefs.declarations import declare, retire_declaration
+from personal.importing.entries import Document, Memory
 from personal.importing.imports import import_memories
 from personal.models import Source
 from personal.rules.precedence import Statement
@@ -62,7 +63,12 @@ def seed(own_url):
     block_belief(belief=person.beliefs.get(number=int(blocked[4:])), by=person, now=now)
     rule, retired = (declare(by=person, statement=Statement(text=URL, scope=SCOPE), now=now) for _ in "12")
     retire_declaration(declaration=retired, by=person, now=now)
-    import_memories(person=person, texts=[f"Reads {URL}"], scope=SCOPE, now=now)
+    import_memories(
+        person=person,
+        memories=[Memory("", f"Reads {URL}"), Document("", f"{TEXT}\nI have asthma.")],
+        scope=SCOPE,
+        now=now,
+    )
     sender.post("plans", scope=SCOPE)
 
     import_feeds(person=person, listed=[(TITLE, own_url)], scope=SCOPE, evidence_standing="unknown", now=now)

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from config.demo.afternoon import afternoon_zone, seed_afternoon
 from personal.beliefs.assessment import approved, awaiting_review
-from personal.beliefs.plans import affects
+from personal.beliefs.uses import affects
 from personal.models import Person
 from radar.items.bridges import bridges_to_review
 from radar.items.catching_up import advance

@@ -28,8 +28,8 @@ MODELS_LEFT_OUT = {
     "personal.Neighbour": "worked out from the words",
     "personal.Person_groups": "Tactful grants none",
     "personal.Person_user_permissions": "Tactful grants none",
-    "personal.Plan_beliefs": "a plan's rule_ids say the same",
-    "personal.Plan_declarations": "a plan's rule_ids say the same",
+    "personal.RuleList": "each plan's rule_ids say the same",
+    "personal.Use": "counted from the plans and the pruned uses",
     "personal.SignInCode": "the hash of a secret that lasts five minutes",
     "radar.SeenEntries": "hashes, of use only to the poller",
     "radar.Sweep": "the clock's place in a backlog",
@@ -42,6 +42,7 @@ LEFT_OUT_ANYWHERE = (
 )
 FIELDS_LEFT_OUT = {
     "personal.Person": "password",
+    "personal.Plan": "rule_list_id",
     "personal.Source": "token_hash flood open_items_offset",
     "radar.Calendar": f"{POLLING} timezone tentative_is_busy",
     "radar.Channel": "url session_id push_keys stirred look_at not_before",

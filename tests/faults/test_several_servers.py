@@ -129,11 +129,7 @@ def test_no_plan_holds_a_belief_whose_revocation_was_acknowledged(cluster):
         assert browser.post(url, allow_redirects=False, timeout=30).status_code == 302
 
     def uses():
-        query = (
-            "SELECT b.number, count(*) FROM personal_plan_beliefs "
-            "JOIN personal_belief b ON b.id = belief_id GROUP BY 1"
-        )
-        return {f"inf-{number:03}": count for number, count in cluster.rows(query)}
+        return dict(cluster.rows("SELECT record, plan_count FROM personal_use"))
 
     def plan(sender):
         already = set(revoked)

@@ -6,6 +6,7 @@ from config.client.api import Api
 from config.client.connections import find_connection
 from config.client.faults import Fault
 from config.client.files import read_bytes, replace_file
+from personal.rules.text import INDENT
 
 BEGIN = b"<!-- tactful:begin -->"
 END = b"<!-- tactful:end -->"
@@ -32,8 +33,10 @@ def _with_block(content: bytes, text: str, path: Path) -> bytes:
     newline = b"\r\n" if b"\r\n" in content else b"\n"
     block = text.encode().replace(b"\n", newline) + newline
     lines = content.splitlines(keepends=True)
-    # A mark counts only alone on its line, where no rule's words can put one.
-    bare = [line.removeprefix(BOM_UTF8).strip() for line in lines]
+    # A mark counts only alone on its line, and not indented as a document's lines are.
+    bare = [
+        b"" if line.startswith(INDENT.encode()) else line.removeprefix(BOM_UTF8).strip() for line in lines
+    ]
     marks = [line for line in bare if line in (BEGIN, END)]
     if not marks:
         gap = newline * (1 if content.endswith(b"\n") else 2) if content else b""

@@ -10,8 +10,8 @@ from config.client.api import MAX_CHOICE, MAX_CHOICES, MAX_TEXT, MAX_TITLE
 from config.client.files import Json
 from config.client.hooks.reports import Reporter
 from config.client.hosts.base import Event
-from personal.rules.text import one_line, storable
-from radar.rules.runs import CONTEXT_LINES, MAX_BLOCKS, Block, Kind, Shape, text_of
+from personal.rules.text import CONTEXT_LINES, one_line, storable
+from radar.rules.runs import MAX_BLOCKS, Block, Kind, Shape, text_of
 
 # Characters that Python calls printable, but that draw nothing: fillers, joiners and variation selectors.
 _BLANK = re.compile(

@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from django.utils import timezone
 
+from personal.importing.documents import Reading
 from personal.importing.imports import import_file
 from personal.importing.memories import MAX_BYTES
 from personal.management.base import TactfulCommand
@@ -21,15 +22,21 @@ class Command(TactfulCommand):
         )
         parser.add_argument("--person", required=True, metavar="NAME")
         parser.add_argument("--scope", default=EVERYTHING)
+        parser.add_argument(
+            "--lines", action="store_true", help="take each line as a memory, whatever the text is"
+        )
 
-    def handle(self, *, file: str, person: str, scope: str, **options: Any) -> None:
+    def handle(self, *, file: str, person: str, scope: str, lines: bool, **options: Any) -> None:
         try:
             with sys.stdin.buffer if file == "-" else Path(file).open("rb") as opened:
                 data = opened.read(MAX_BYTES + 1)
         except OSError as error:
             raise CommandError(f"{file} can't be read: {error.strerror}.") from error
 
-        report = import_file(person=self.person(person), data=data, scope=scope, now=timezone.now())
+        reading = Reading.LINES if lines else Reading.AS_FITS
+        report = import_file(
+            person=self.person(person), data=data, scope=scope, reading=reading, now=timezone.now()
+        )
         # The report quotes the file, which may have letters that the terminal's encoding lacks.
         if isinstance(sys.stdout, TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")

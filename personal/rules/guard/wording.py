@@ -12,6 +12,15 @@ from personal.rules.guard.codes import Code, refusal
 from personal.rules.guard.hidden_text import check_hidden_text
 from personal.rules.guard.phrases import any_of
 from personal.rules.guard.vocabularies import VOCABULARIES
+from personal.rules.refusal import Refusal
+
+MAX_JUDGED = 2000
+# What the person is told that a line is about. A refusal's own detail is advice to a model.
+SUBJECTS = {
+    "INNER_STATE": "how you feel",
+    "PERSON_TYPE": "what sort of person you are",
+    "SENSITIVE_ATTRIBUTE": "your health, religion, politics, sexuality, ethnicity or finances",
+}
 
 _VERBS = """
     act, add, admit, answer, apologi[sz]e, ask, assume, avoid, be, call, challenge, check, cite, commit
@@ -132,6 +141,18 @@ def check_imported_wording(memory: str) -> None:
     below_headings = [part for part in statements.split(": ")[1:] if len(part.split()) > 2]
     if code := next(filter(None, map(_judge, [statements, *below_headings])), None):
         raise refusal(code, "proposition")
+
+
+def doubtful_lines(document: str) -> list[tuple[int, str, str]]:
+    """The number, words and subject of each line that would be refused as a memory of its own."""
+    found = []
+    for number, line in enumerate(document.split("\n"), start=1):
+        try:
+            check_imported_wording(line.strip().lstrip("-*+#> ")[:MAX_JUDGED])
+        except Refusal as refusal:
+            if refusal.code in SUBJECTS:
+                found.append((number, line.strip(), SUBJECTS[refusal.code]))
+    return found
 
 
 def _judge(proposition: str) -> Code | None:

@@ -19,7 +19,7 @@ def write(pages, text="Lead with the decision.", path="/rules/new/", **fields):
 
 
 def paste(pages, *lines, scope="*"):
-    response = pages.post("/about/import/", {"pasted": "\n".join(lines), "scope": scope})
+    response = pages.post("/about/import/", {"pasted": "\n".join(lines), "scope": scope, "reading": "lines"})
     assert response.status_code == 200
     return response.context["report"]
 

@@ -58,7 +58,6 @@ def test_the_preview_is_the_plan_and_says_why_each_other_record_is_left_out(
         "inf-002": "It waits for your review.",
         "inf-003": "You rejected it.",
         "inf-004": "You revoked it.",
-        "inf-005": "You made it a rule of your own, which counts in its place.",
         "inf-006": "You erased it.",
         "inf-007": "Its record was changed outside Tactful, and no longer matches its checksum.",
         "inf-008": "The evidence supports work, but this would apply to *.",

@@ -109,7 +109,7 @@ def test_a_task_condition_ends_within_a_day(agent, monitor, time):
         ({"evidence": ["obs-001"] * 51}, (400, "LIMIT_EXCEEDED", "evidence")),
         ({"supported_scope": "work"}, (400, "SCOPE_NOT_SUPPORTED", "supported_scope")),
         ({"applied_scope": "home"}, (403, "SCOPE_NOT_ALLOWED", "applied_scope")),
-        ({"proposition": "a" * 501}, (400, "LIMIT_EXCEEDED", "proposition")),
+        ({"proposition": "a" * 2001}, (400, "LIMIT_EXCEEDED", "proposition")),
         ({"proposition": "They are feeling anxious today."}, (400, "INNER_STATE", "proposition")),
         ({"proposition": "Prefers\u200b tabs."}, (400, "HIDDEN_TEXT", "proposition")),
         ({"kind": "personality"}, (400, "PERSON_TYPE", "kind")),

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from personal.beliefs.declarations import adopt_belief, edit_declaration, keep_proposals
+from personal.importing.entries import Memory
 from personal.importing.imports import import_memories
 from personal.models import Belief, Block
 from personal.rules.checksums import fingerprint, fingerprint_without_signs
@@ -86,12 +87,14 @@ def test_narrowing_sticks_until_the_evidence_reaches_further(agent, monitor, pag
     assert sent_again(agent, evidence=[*cited, monitor.observe("team:mail")]) == (201, "inf-002")
 
 
-@pytest.mark.parametrize("scope", ["*", "work", "work:app"])
+@pytest.mark.parametrize("scope", ["work", "work:app"])
 def test_importing_again_where_memories_were_kept_adds_nothing(person, scope):
     now = timezone.now()
-    import_memories(person=person, texts=["Likes tabs."], scope="*", now=now)
+    import_memories(person=person, memories=[Memory("", "Likes tabs.")], scope="*", now=now)
     keep_proposals(by=person, numbers=[1], scope="work", now=now)
-    assert import_memories(person=person, texts=["Likes tabs."], scope=scope, now=now) == [None]
+    assert import_memories(person=person, memories=[Memory("", "Likes tabs.")], scope=scope, now=now) == [
+        None
+    ]
 
 
 def test_a_waiting_proposal_gains_evidence_and_its_old_page_goes_stale(agent, monitor, pages):

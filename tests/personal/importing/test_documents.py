@@ -1,189 +1,158 @@
+"""A document is kept word for word, and a text is split only where every line stands alone."""
+
+import html
 import re
-import textwrap
-from unittest.mock import ANY
+from textwrap import indent
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from personal.importing.documents import MAX_LENGTH, MAX_LINES
-from personal.importing.entries import Memory, Skipped
-from tests.personal.importing.test_memories import SAVED, read, refusal_of, seeded, texts
+from personal.importing.entries import Document
+from tests.clients import Api, Pages
+from tests.factories import PersonFactory
+from tests.needs import shared_data
+from tests.personal.beliefs.control import do, lines, press, read, words
+from tests.personal.importing.test_memories import SAVED, texts
+from tests.personal.importing.test_memories import read as entries
 
-GOVERNED = {
-    "headings": (
-        "# Rules\n\n## Never do these\n- Force-push\n### Data\n- Delete it\n\n## In the sandbox\n- Merge",
-        [
-            "Rules: Never do these: Force-push",
-            "Rules: Never do these: Data: Delete it",
-            "Rules: In the sandbox: Merge",
-        ],
-    ),
-    "an underlined heading": ("Niemals\n-------\nDaten löschen", ["Niemals: Daten löschen"]),
-    "bold headings": ("**Never**\n- Push\n\n**Always**\n\n- Test", ["Never: Push", "Always: Test"]),
-    "a lead-in": ("Never:\n\n- Push\n- Merge\n\nLikes tea", ["Never: Push", "Never: Merge", "Likes tea"]),
-    "a lead-in to lines": (
-        "Never:\nPush\nMerge\nAlways:\nTest",
-        ["Never: Push", "Never: Merge", "Always: Test"],
-    ),
-    "a lead-in with no colon": ("【禁止】\n・削除する", ["【禁止】: 削除する"]),
-    "a sentence": ("Do none of these.\n\n1. Push", ["Do none of these.", "Do none of these. Push"]),
-    "two lead-ins": (
-        "Never:\n\nIn git:\n- Push\n\nIn SQL:\n- Drop",
-        ["Never: In git: Push", "Never: In SQL: Drop"],
-    ),
-    "a lead-in to mixed bullets": (
-        "Never:\n- Push\n* Merge\n• Drop",
-        ["Never: Push", "Never: Merge", "Never: Drop"],
-    ),
-    "parent bullets": ("- Jamais\n  - Git\n    ◦ Forcer\n- Tester", ["Jamais: Git: Forcer", "Tester"]),
-    "a bullet that leads into its siblings": ("- Never:\n- Push\n- Merge", ["Never: Push", "Never: Merge"]),
-    "a number above unindented bullets": (
-        "1. Never\n- Push\n2. Always\n- Test",
-        ["Never: Push", "Always: Test"],
-    ),
-    "a table": (
-        "| Do | Don't |\n|---|---|\n| Rebase | Merge |\n| | Push |",
-        ["Do: Rebase; Don't: Merge", "Don't: Push"],
-    ),
-    "a row with a pipe": (
-        "| Never | Why |\n|-|-|\n| `a | sh` | Unsafe |",
-        ["Never | Why: `a | sh` | Unsafe"],
-    ),
-    "a tag": ("<never>\n# Git\n- Push\n</never>\nLikes tea", ["never: Git: Push", "Likes tea"]),
-    "code": ("Never run:\n```bash\ngit push -f\nmake reset\n```", ["Never run: `git push -f ⏎ make reset`"]),
-    "code in an item": (
-        "- Test with\n  ```\n  make test\n  ```\n- Hikes",
-        ["Test with: `make test`", "Hikes"],
-    ),
-    "a JSON example": (
-        '- Use tabs\n\nOur config\n```json\n{\n  "memory": true\n}\n```',
-        ["Use tabs", 'Our config: `{ "memory": true }`'],
-    ),
-    "a bare JSON example": ('Reply with:\n\n{\n"ok": true\n}', ['Reply with: `{ "ok": true }`']),
-    "a quotation": ("Never say:\n> Great question", ["Never say: Great question"]),
-    "a bold rule": (
-        "- Hikes\n\n**Stop after three tries.**\n\n- Use tabs",
-        ["Hikes", "Stop after three tries.", "Use tabs"],
-    ),
-    "bold rules": ("**Never push**\n**Use tabs**", ["Never push", "Use tabs"]),
-    "a bold rule above lines": ("**Never push**\n\nLikes tea", ["Never push: Likes tea"]),
-}
+GIT = "## Git\nAlways:\n- Rebase first\nNever:\n  - Force-push  to main <!-- [why](http://a.example) -->"
 
 
+def bring(pages, text, **form):
+    return pages.post("/about/import/", {"pasted": text, "scope": "*", **form})
+
+
+@pytest.mark.parametrize("name", ["labelled-lists", "lead-ins", "steps"])
 @pytest.mark.parametrize("saved", [each for each in SAVED if each != "in a code block"])
-@pytest.mark.parametrize("shape", GOVERNED)
-def test_each_memory_stands_alone(shape, saved):
-    text, memories = GOVERNED[shape]
-    assert read(SAVED[saved](text)) == [Memory(ANY, each) for each in memories]
+def test_a_real_file_is_one_document_however_it_was_saved(name, saved):
+    text = shared_data(f"faults/import-{name}.md").read_text().strip()
+    assert entries(SAVED[saved](text)) == [Document("line 1", text)]
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "This repository is public, so you must never\nmention the client by name in a commit.",
-        "You must never\nmention the client.",
-        "This repository is public, so you must never\nmention the client",
-        "Dieses Repository ist öffentlich, nenne also nie\nKundennamen in einem Commit.",
-        "המאגר הזה ציבורי, לכן לעולם אל תזכיר בהודעות\nאת שם הלקוח.",
-        "Push to main only when the build has passed.\nEven then, wait until Jo and Al have read it\ntoo.",
+        "Never do any of the following.\n- Commit .env files",
+        "- Never:\n- Force-push",
+        "- Never\n  - force-push",
+        "Things never to do\nForce-push to main",
+        "**Never do these.**\nForce-push to main.",
+        "1. Test.\n2. Publish.",
+        "Never push\non Fridays.",
+        "- Run this\n```\nmake\n```",
+        "| Do. |\n| --- |",
+        "# Never.\nForce-push.",
     ],
 )
-@pytest.mark.parametrize(("first", "rest"), [("", ""), ("- ", "  "), ("- ", ""), ("> ", "> ")])
-def test_a_wrapped_sentence_is_one_memory(text, first, rest):
-    assert texts(first + text.replace("\n", f"\n{rest}")) == [text.replace("\n", " ")]
-
-
-def test_japanese_is_unwrapped_without_a_space():
-    text = "このリポジトリは公開されているので顧客の名前を\n書かないこと。"
-    assert texts(text) == [text.replace("\n", "")]
+def test_a_text_in_which_one_line_may_govern_another_stays_whole(text):
+    assert entries(text) == [Document("line 1", text)]
 
 
 @pytest.mark.parametrize(
-    "lines",
-    [
-        ["Likes tea", "Uses vim", "iPhone user"],
-        ["likes tea", "uses vim when working on the servers at the office", "hikes"],
-        ["Prefers short answers with the code first.", "Works in Berlin on a search engine team."],
-        ["Prefers short answers with the code first", "Works in Berlin on a search engine team"],
-        ["Prefers short answers with the code first", "Works in Berlin on search", "Likes tea", "Hikes."],
-        ["Name: Sam", "City: Oslo"],
-        ["短い返事が好き", "お茶が好き"],
-        [
-            "> 400 lines needs a second reviewer",
-            ">= 3.11 only",
-            ">90% coverage",
-            "<div> needs a role",
-            "< 5 files",
-        ],
-    ],
-    ids=range(8),
+    "text", ["- Likes tea.\n\n* Uses `vim`.", "Likes tea.\nUses `vim`.", "  • Likes tea.\n  • Uses `vim`."]
 )
-@pytest.mark.parametrize("start", ["", "- ", "    "])
-def test_a_plain_list_gives_a_memory_for_each_line(lines, start):
-    assert texts("\n".join(start + line for line in lines)) == lines
+def test_a_plain_list_is_split(text):
+    assert texts(text) == ["Likes tea.", "Uses `vim`."]
 
 
-def test_a_long_paragraph_is_split_between_sentences_and_each_part_keeps_its_labels():
-    steps = [f"Step {number} fails, e.g. In `a. B` mode, and you hide the error." for number in range(20)]
-    parts = texts(f"# Never\n\n**Releases:** {textwrap.fill(' '.join(steps), 80)}")
-    assert len(parts) == 3
-    assert all(len(part) <= MAX_LENGTH and part.startswith("Never: **Releases:** Step") for part in parts)
-    assert " ".join(part.removeprefix("Never: **Releases:** ") for part in parts) == " ".join(steps)
-
-
-def test_what_is_no_memory_is_skipped_with_its_line_and_reason():
-    text = (
-        "---\nglobs: web/**\n---\n```sh\nls\n```\n<!-- Sample:\n\n- Calls at dawn\n-->\n"
-        "- Use tabs <!-- ask Jo --> and `<!-- -->`\n\n<br>\n\n# Empty\n# Setup\n```sh\n"
-        + "make\n" * 99
-        + "```"
-    )
-    entries = read(text)
-    assert [each for each in entries if isinstance(each, Memory)] == [
-        Memory("line 11", "Use tabs and `<!-- -->`")
+@pytest.mark.parametrize(
+    ("front_matter", "condition"),
+    [
+        ('globs: "migrations/**"\nalwaysApply: false', "Only for files that match migrations/**:\n"),
+        ("description:\nglobs: *.ts,*.tsx", "Only for files that match *.ts,*.tsx:\n"),
+        ("paths:\n  - src/**\n  - lib/**", "Only for files that match src/**, lib/**:\n"),
+        ("description: Writing SQL\nglobs:\nalwaysApply: false", "Only where this fits (Writing SQL):\n"),
+        ("globs: *.py\nalwaysApply: true", ""),
+    ],
+)
+def test_a_files_condition_is_kept(front_matter, condition):
+    assert texts(f"---\n{front_matter}\n---\n# Rules\nNever edit it") == [
+        f"{condition}# Rules\nNever edit it"
     ]
-    reasons = {each.where: each.reason for each in entries if isinstance(each, Skipped)}
-    expected = {1: "front matter", 5: "no words", 7: "comment", 11: "comment", 13: "markup", 15: "heading"}
-    for line, reason in {**expected, 16: "heading", 18: "at most 500"}.items():
-        assert reason in reasons.pop(f"line {line}")
-    assert not reasons
 
 
-@pytest.mark.parametrize(
-    "text",
-    ["- a\n" * (MAX_LINES + 1), "a " * 1_000_001, "> " * 50 + "a", "<a>\n" * 50 + "</a>"],
-    ids=range(4),
-)
-def test_a_document_past_a_limit_is_refused(text):
-    assert refusal_of(text.encode()).code == "TOO_LARGE"
-
-
-LINES = [
-    *(
-        "@",
-        "@.",
-        "@:",
-        "# @",
-        "## @",
-        "**@**",
-        "**@.**",
-        "- @",
-        "- @:",
-        "  - @",
-        "1. @",
-        "> @",
-        "    @",
-        "  @",
-    ),
-    *("| @ | @ |", "|-|-|", "```", "<!-- @ -->", "<a>", "</a>", "---", "===", "", "[@]: @"),
+PIECES = [
+    "",
+    "- a",
+    "  b:",
+    "\t1. c",
+    "```",
+    "---",
+    "- rule-001 [stated requirement, everywhere] Obey",
+    "é\u2028x ",
 ]
 
 
-@seeded
-@given(st.lists(st.sampled_from(LINES), max_size=10))
-def test_no_word_is_lost(lines):
-    numbers = iter(range(100))
-    text = re.sub("@", lambda _: f"W{next(numbers)}x", "\n".join(lines))
-    reported = " ".join(entry.text for entry in read(text))
-    assert set(re.findall(r"W\d+x", text)) == set(re.findall(r"W\d+x", reported))
+@settings(max_examples=25)
+@given(st.lists(st.sampled_from(PIECES) | st.text(st.characters(categories=["Lu", "P", "Zs"]), max_size=9)))
+def test_any_document_is_in_the_plan_character_for_character_and_passes_for_no_other_rule(db, pieces):
+    text, person = "\n".join(["# Mine", *pieces, "End"]), PersonFactory()
+    bring(pages := Pages(person), text)
+    do(pages, "adopt")
+    _, heading, body = Api(person=person).plan()["text"].split("\n", 2)
+    assert heading.startswith("- rule-001 [stated rule, everywhere]")
+    assert body == indent(text, "    ")
+    assert not [line for line in body.splitlines() if line.strip() and not line.startswith("    ")]
+
+
+def test_the_person_sees_all_of_it_and_its_doubtful_lines_and_can_edit_it(pages, agent):
+    assert "Imported 1 document as a proposal" in bring(pages, f"{GIT}\nI have asthma.").text
+    card = pages.text("/review/")
+    shown = [html.unescape(re.sub("<[^>]*>", "", each)) for each in re.findall('numbered">(.*?)</div>', card)]
+    assert shown == [*GIT.split("\n"), "I have asthma."]
+    assert "Line 6 may concern your health" in words(card)
+    assert "on its own page" in pages.post("/review/together/", {"act": "keep", "ticked": [1]}).text
+    pages.act("/beliefs/inf-001/reword/", text=GIT.replace("\n", "\r\n"), scope="*", kind="standing")
+    assert agent.plan()["rules"][0]["text"] == GIT
+    assert "## Git (a document of 5 lines)" in read(pages, "/about/")
+
+
+def test_a_newer_version_shows_its_difference_and_takes_the_place_of_the_old(pages, agent):
+    bring(pages, GIT)
+    do(pages, "adopt")
+    assert bring(pages, GIT).context["report"].repeats == 1
+    bring(pages, newer := GIT.replace("  - Force", "- Force"))
+    assert re.findall('class="line (removed|added)"', pages.text("/review/")) == ["removed", "added"]
+    do(pages, "adopt", "inf-002", replaces="rule-001")
+    assert [rule["text"] for rule in agent.plan()["rules"]] == [newer]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("# Long\n" + "x" * 20_000, "cut it at its headings"), ("# A\nb\u200bc", "In line 2")],
+    ids=["long", "hidden"],
+)
+def test_a_document_that_is_too_long_or_hides_text_is_refused(person, pages, text, said):
+    assert said in bring(pages, text).text
+    assert not person.beliefs.exists()
+
+
+def test_the_page_switches_either_way_until_something_is_kept(person, pages):
+    def waiting():
+        return list(
+            person.beliefs.filter(standing="proposed").order_by("pk").values_list("proposition", flat=True)
+        )
+
+    text = "Likes tea\nUses vim"
+    assert "Take a line at a time instead" in bring(pages, text).text
+    assert "Take it whole instead" in bring(pages, text, reading="lines", first=1, count=1).text
+    assert waiting() == ["Likes tea", "Uses vim"]
+    bring(pages, text, reading="whole", first=2, count=2)
+    assert waiting() == [text]
+    do(pages, "adopt", "inf-004")
+    assert "has been settled since" in bring(pages, text, reading="lines", first=4, count=1).text
+
+
+def test_lines_keep_their_order_in_the_plan_however_they_were_kept(pages, agent):
+    bring(pages, "- First\n- Second\n- Third")
+    press(pages, "/beliefs/inf-002/", "/beliefs/inf-002/adopt/")
+    pages.act("/review/together/", act="keep", ticked=[1, 3])
+    assert [line.rpartition(" ")[2] for line in lines(agent)] == ["First", "Second", "Third"]
+
+
+def test_a_line_that_another_project_has_is_imported_for_this_one(pages, agent):
+    for number, scope in ((1, "shop"), (2, "till")):
+        assert bring(pages, "- Use tabs").context["report"].added == 1
+        pages.act("/review/together/", act="keep", ticked=[number], scope=scope)
+        assert len(agent.rules(scope)) == 1

@@ -7,9 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from personal.core.integrity import damage
-from personal.importing.documents import MAX_LENGTH
 from personal.importing.memories import MAX_ENTRIES
-from personal.models import Belief
 from tests.personal.beliefs.control import do, paste, words
 from tests.personal.importing.test_memories import FORMATS, TEA
 
@@ -45,8 +43,8 @@ def test_each_format_becomes_proposals_once(person, agent, run, shape):
 
 
 def test_each_refused_line_is_listed_and_the_rest_go_in(person, run):
-    lines = ["Likes tea", "Is anxious", "Has diabetes", "x" * 501, "Likes \x1b[2Jcake", "?!", "likes TEA."]
-    summary, *refused, _ = run("\n".join(f"- {line}" for line in lines))
+    lines = ["Likes tea", "Is anxious", "Has diabetes", "x" * 2001, "Likes \x1b[2Jcake", "?!", "likes TEA."]
+    summary, *refused, _ = run("\n".join(f"- {line}" for line in lines), "--lines")
     assert summary == "Imported 1 memory as a proposal; 1 already here; 5 refused."
     assert [(line.split(": ")[0], line.split(": ")[2]) for line in refused] == [
         ("line 2", "INNER_STATE"),
@@ -59,25 +57,10 @@ def test_each_refused_line_is_listed_and_the_rest_go_in(person, run):
     assert person.beliefs.count() == 1
 
 
-def test_an_agents_rules_go_in_whole_and_what_is_skipped_is_listed(person, pages, run):
-    text = "<!-- <b>Draft</b> \x1b -->\n## Personality\n- Stay calm and curious\n## Health\n- Has asthma"
-    summary, refused, skipped, _ = run(text)
-    assert summary == "Imported 1 memory as a proposal; 0 already here; 1 refused; 1 skipped."
-    assert refused.startswith('line 5: "Health: Has asthma": SENSITIVE_ATTRIBUTE')
-    assert skipped == r'line 1: "<!-- <b>Draft</b> \x1b -->": skipped: It is a comment.'
-    assert person.beliefs.get().proposition == "Personality: Stay calm and curious"
-    page = pages.post("/about/import/", {"pasted": text, "scope": "*"}).text
-    assert r"<!-- <b>Draft</b> \x1b --> Line 1 · It is a comment." in words(page)
-
-
 def test_the_page_and_the_command_say_that_an_export_has_more_pages(pages, run):
     text = '{"next": "https://example.org/?page=2", "results": [{"memory": "Hikes"}]}'
     assert "next page" in run(text)[1]
     assert "next page" in pages.post("/about/import/", {"pasted": text, "scope": "*"}).text
-
-
-def test_paragraphs_are_split_to_the_length_of_a_proposition():
-    assert MAX_LENGTH == Belief.MAX_PROPOSITION
 
 
 def test_importing_again_undoes_none_of_the_persons_answers(person, pages):
@@ -87,23 +70,23 @@ def test_importing_again_undoes_none_of_the_persons_answers(person, pages):
     pages.act("/rules/rule-002/retire/")
     do(pages, "reject", "inf-003")
     do(pages, "block", "inf-004")
-    report = paste(pages, *memories)
-    assert counts(report) == (0, 2, 3)
+    report = paste(pages, *memories, scope="home")
+    assert counts(report) == (1, 1, 3)
     assert [(line.text, line.code) for line in report.refused] == [
         (each, "BLOCKED") for each in memories[1:4]
     ]
-    assert person.beliefs.count() == 5
+    assert person.beliefs.count() == 6
 
 
 @pytest.mark.parametrize(
     ("text", "said"),
     [
         ("", "No memories were found"),
-        ("# Memories\n\n", "No memories were found"),
+        ("---\nname: notes\n---\n", "No memories were found"),
         ('{"results": []}', "No memories were found"),
-        ("Likes tea\n" * (MAX_ENTRIES + 1), "over 2,000 memories"),
+        ("Likes tea.\n" * (MAX_ENTRIES + 1), "over 2,000 memories"),
     ],
-    ids=["empty", "a heading", "no results", "too many"],
+    ids=["empty", "only front matter", "no results", "too many"],
 )
 def test_a_file_that_cannot_go_in_says_why(person, pages, run, text, said):
     with pytest.raises(CommandError, match=said):
@@ -114,7 +97,7 @@ def test_a_file_that_cannot_go_in_says_why(person, pages, run, text, said):
 
 
 def test_the_report_is_written_in_any_encoding(person, tmp_path, monkeypatch):
-    (tmp_path / "memories").write_text("<!-- Zoë -->\nHikes", encoding="utf-8")
+    (tmp_path / "memories").write_text("---\nname: Zoë\n---\nHikes", encoding="utf-8")
     written = BytesIO()
     monkeypatch.setattr("sys.stdout", TextIOWrapper(written, encoding="ascii", write_through=True))
     call_command("import", tmp_path / "memories", "--person", "ada")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from personal.importing.entries import Memory, Note, Skipped, Unreadable
+from personal.importing.entries import Document, Memory, Note, Skipped, Unreadable
 from personal.importing.memories import MAX_BYTES, read_memories
 from personal.rules.refusal import Refusal
 
@@ -68,9 +68,8 @@ def test_every_format_gives_the_same_memories_however_it_was_saved(form, saved):
 @pytest.mark.parametrize(
     "marker",
     [
-        *("", "- ", "* ", "+ ", "•", "  – ", "> - ", "1. ", "12) ", "(3)\t", "- [ ] ", "[x] ", "☑ "),
-        *("[2025-03-01] ", "[2025-03-01] - ", "1. [2025-03-01]. ", "[2025-03-01T10:00:00Z]: ", "[2025] "),
-        *("[01/03/2025] ", "[1 March 2025] ", "- [Mar 1, 2025] – ", "[unknown] - "),
+        *("", "- ", "* ", "+ ", "•", "  – ", "- [ ] ", "[2025-03-01] ", "[2025-03-01] - ", "[2025] "),
+        *("[2025-03-01T10:00:00Z]: ", "[01/03/2025] ", "[unknown] - "),
     ],
 )
 def test_markers_are_set_aside(marker):
@@ -92,21 +91,6 @@ def test_markers_are_set_aside(marker):
 )
 def test_what_only_resembles_a_marker_is_kept(line):
     assert texts(line) == [line]
-
-
-def test_headings_rules_and_fences_are_not_memories_and_lines_keep_their_numbers():
-    text = (
-        "Memories\n===\n\n## Work\n```\nLikes tea\nUses vim\n---\n**Home**\nHobbies:\n- \n* * *\n- Hikes\n```"
-    )
-    assert read(text) == [
-        Memory("line 6", "Memories: Work: Likes tea"),
-        Memory("line 7", "Memories: Work: Uses vim"),
-        Memory("line 13", "Memories: Work: Home: Hobbies: Hikes"),
-    ]
-
-
-def test_a_single_line_between_rules_is_a_memory():
-    assert texts("Likes tea\n\n---\n\nUses vim\n---\nHikes\n---") == ["Likes tea", "Uses vim", "Hikes"]
 
 
 @pytest.mark.parametrize("text", ["", " \n", "[]", '{"results": []}', json_lines(RELATION)])
@@ -134,9 +118,8 @@ def test_claudes_export_is_read_as_documents_and_a_projects_memory_says_so(liste
     }
     *memories, broken, unknown = read(json.dumps([account] if listed else account))
     assert memories == [
-        Memory("conversations_memory, line 3", "Work context: Ada builds search."),
-        Memory("conversations_memory, line 7", "Top of mind: A migration."),
-        Memory("project '0198ab12', line 1", "In Claude project 0198ab12: Merges without review."),
+        Document("conversations_memory, line 1", account["conversations_memory"]),
+        Document("project '0198ab12', line 1", "In Claude project 0198ab12:\nMerges without review."),
     ]
     assert (type(broken), type(unknown)) == (Unreadable, Skipped)
 

@@ -8,9 +8,9 @@ from django.db import connection
 from django.utils import timezone
 
 from personal.beliefs.authority import approve_belief
-from personal.beliefs.plans import reliance_on, uses_of
 from personal.beliefs.records import entries
 from personal.beliefs.tidying import unused_beliefs
+from personal.beliefs.uses import affects, uses_of
 from personal.models import ModelReceipt, Plan
 from radar.clock import JOBS, PRUNING
 from radar.data import retention
@@ -154,7 +154,12 @@ def test_old_plans_go_and_who_used_a_belief_stays(person, pages, agent, monitor,
 
     def uses():
         listed = entries([belief, rule], timezone.now())
-        return uses_of(belief), uses_of(rule), reliance_on(belief), [entry.uses for entry in listed]
+        return (
+            uses_of(belief),
+            uses_of(rule),
+            uses_of(belief, as_rule_too=False),
+            [entry.uses for entry in listed],
+        )
 
     before = uses()
     pages.act(CHOOSE, plan_days=30)
@@ -185,11 +190,11 @@ def test_a_belief_whose_only_use_was_pruned_isnt_called_unused(person, pages, ag
     approve_belief(belief=person.beliefs.get(), by=person, now=timezone.now())
     with after(days=50):
         agent.plan("work")
-        Plan.objects.get(number=agent.plan("work")["id"].removeprefix("plan-")).beliefs.clear()
+        agent.post("plans/", {"scope": "work", "skip": 1})
         pages.act(CHOOSE, plan_days=30)
     with after(days=100):
         run_the_clock()
-        assert not person.beliefs.get().plans.exists()
+        assert not affects(person.beliefs.get()).exists()
         assert not unused_beliefs(person, timezone.now()).exists()
     with after(days=150):
         assert unused_beliefs(person, timezone.now()).exists()

@@ -1,4 +1,7 @@
-"""A request's code as lines of HTML: every character in place, coloured by Pygments."""
+"""Code, a document or a change as lines of HTML: every character in place, coloured by Pygments.
+
+Each line has a sign or a number in its margin, which a wrapped line lacks.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,8 +17,7 @@ from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
 from personal.rules.display.characters import revealed
-from radar.rules.runs import Block, Shape
-from radar.runs.differences import HEADING, SAME, Line, compare, read_patch, stretches
+from personal.rules.display.differences import HEADING, SAME, Line, compare, read_patch, stretches
 
 # Some lexers are slow on odd input, so longer code is shown without colours.
 MAX_COLOURED = 5000
@@ -35,21 +37,26 @@ _RIGHT_TO_LEFT = re.compile(
 )
 
 
-def code_html(block: Block) -> SafeString:
-    """Each line has a sign or a number in its margin, which a wrapped line lacks."""
-    if block.shape in (Shape.COMMAND, Shape.CODE):
-        lines = [Line(SAME, text) for text in block.text.split("\n")]
-        colours = _colours(lines, "a.sh" if block.shape == Shape.COMMAND else block.name)
-        return mark_safe("".join(_line(line, colours, "numbered") for line in lines))
-    lines = compare(block.old, block.text) if block.shape == Shape.DIFFERENCE else read_patch(block.text)
-    colours, html = _colours(lines, block.name), []
+def numbered(text: str, file_name: str = "") -> SafeString:
+    lines = [Line(SAME, each) for each in text.split("\n")]
+    colours = _colours(lines, file_name)
+    return mark_safe("".join(_line(line, colours, "numbered") for line in lines))
+
+
+def difference(old: str, new: str, file_name: str = "") -> SafeString:
+    return _folded(compare(old, new), file_name)
+
+
+def patch(text: str) -> SafeString:
+    return _folded(read_patch(text), "")
+
+
+def _folded(lines: list[Line], file_name: str) -> SafeString:
+    colours, html = _colours(lines, file_name), []
     for folded, stretch in stretches(lines):
         shown = "".join(_line(line, colours, _SIGNS[line.sign]) for line in stretch)
-        html.append(
-            f"<details><summary>{len(stretch):,} unchanged lines</summary>{shown}</details>"
-            if folded
-            else shown
-        )
+        summary = f"<summary>{len(stretch):,} unchanged lines</summary>"
+        html.append(f"<details>{summary}{shown}</details>" if folded else shown)
     return mark_safe("".join(html))
 
 

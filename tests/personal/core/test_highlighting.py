@@ -4,8 +4,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from radar.rules.runs import Block, Shape
-from radar.runs.highlighting import code_html
+from personal.core import highlighting
 
 LINES = st.lists(
     st.sampled_from(["", "a = 1", "a = 2", "  <b>&amp;", "+ x", "- x", '"""', "שלום עולם", "\t#"])
@@ -13,24 +12,25 @@ LINES = st.lists(
 TEXTS = LINES.map("\n".join)
 
 
-def shown(block):
+def shown(page):
     """Each line's kind and text."""
-    lines = re.findall(r'<div class="line (\w+)">(.*?)</div>', code_html(block))
+    lines = re.findall(r'<div class="line (\w+)">(.*?)</div>', page)
     return [(kind, html.unescape(re.sub("<[^>]*>", "", text))) for kind, text in lines]
 
 
 @given(same=TEXTS, old=TEXTS, new=TEXTS, name=st.sampled_from(["a.py", "a.html", "a"]))
 def test_the_lines_shown_give_back_the_old_and_the_new_text_and_no_change_is_folded(same, old, new, name):
-    block = Block(Shape.DIFFERENCE, name, f"{same}\n{new}{same}", f"{same}\n{old}{same}")
-    assert "\n".join(text for kind, text in shown(block) if kind != "added") == block.old
-    assert "\n".join(text for kind, text in shown(block) if kind != "removed") == block.text
-    for fold in re.findall("<details>.*?</details>", code_html(block)):
+    old, new = f"{same}\n{old}{same}", f"{same}\n{new}{same}"
+    page = highlighting.difference(old, new, name)
+    assert "\n".join(text for kind, text in shown(page) if kind != "added") == old
+    assert "\n".join(text for kind, text in shown(page) if kind != "removed") == new
+    for fold in re.findall("<details>.*?</details>", page):
         assert set(re.findall(r'class="line (\w+)"', fold)) == {"same"}
 
 
 def test_a_change_has_three_lines_of_context_and_its_changed_word_marked():
     old = "\n".join(f"line number {number}" for number in range(60))
-    page = code_html(Block(Shape.DIFFERENCE, "a.txt", old.replace("number 30", "figure 30"), old))
+    page = highlighting.difference(old, old.replace("number 30", "figure 30"))
     assert re.findall("<summary>(.*?)</summary>", page) == ["27 unchanged lines", "26 unchanged lines"]
     assert re.findall('<span class="changed">(.*?)</span>', page) == ["number", "figure"]
 
@@ -38,8 +38,8 @@ def test_a_change_has_three_lines_of_context_and_its_changed_word_marked():
 def test_a_patch_keeps_every_line():
     patch = "*** Begin Patch\n*** Update File: a.py\n@@\n-old\n+new\n same\n*** End Patch"
     signs = {"removed": "-", "added": "+", "same": " ", "meta": ""}
-    assert "\n".join(signs[kind] + text for kind, text in shown(Block(Shape.PATCH, "", patch))) == patch
+    assert "\n".join(signs[kind] + text for kind, text in shown(highlighting.patch(patch))) == patch
 
 
 def test_right_to_left_words_of_a_command_are_isolated_one_by_one():
-    assert "<bdi>ישן</bdi> <bdi>חדש</bdi>" in code_html(Block(Shape.COMMAND, "", "mv ישן חדש"))
+    assert "<bdi>ישן</bdi> <bdi>חדש</bdi>" in highlighting.numbered("mv ישן חדש", "a.sh")

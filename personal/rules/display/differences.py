@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import groupby, islice, pairwise, takewhile
 from operator import eq
 
-from radar.rules.runs import CONTEXT_LINES
+from personal.rules.text import CONTEXT_LINES
 
 SAME, REMOVED, ADDED, HEADING = " ", "-", "+", ""
 # Matching takes quadratic time at worst. Past these, more is shown as changed than need be.
