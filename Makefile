@@ -4,10 +4,13 @@ BIN := .venv/bin
 # Many containers set this, and every process then compiles Django afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run demo test test-all lint bench
+.PHONY: run service demo test test-all lint bench
 
 run: .venv/installed
 	$(BIN)/tactful serve $(ARGS)
+
+service: .venv/installed
+	$(BIN)/tactful service $(or $(ARGS),install)
 
 demo: .venv/installed
 	$(BIN)/tactful demo $(or $(ARGS),--serve)

@@ -3,6 +3,7 @@
 Imports wait until they are needed, since a hook runs this at every step of an agent's work.
 """
 
+import io
 import os
 import sys
 
@@ -10,6 +11,7 @@ from config import client
 
 
 def main() -> None:
+    _speak_utf8()
     match sys.argv[1:]:
         case ["--version" | "version"]:
             from importlib.metadata import version
@@ -21,6 +23,14 @@ def main() -> None:
             _run_client(command, arguments)
         case _:
             _run_django()
+
+
+def _speak_utf8() -> None:
+    """Python does so itself in the C locale, but not in every other that has only ASCII."""
+    if sys.getfilesystemencoding() == "ascii":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _run_client(command: str, arguments: list[str]) -> None:

@@ -6,26 +6,22 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import environ
-import platformdirs
 from csp.constants import NONE, SELF
 
+from config import data_folder
 from config.headers import allow_service_worker
-from config.secret import generated_secret
 
 env = environ.Env()
 PACKAGE_DIR = Path(__file__).resolve().parent
 
-DATA_DIR = (
-    Path(env.str("TACTFUL_DATA_DIR", "") or platformdirs.user_data_dir("tactful")).expanduser().resolve()
-)
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-SECRET_KEY = env.str("TACTFUL_SECRET_KEY", "") or generated_secret(DATA_DIR)
+DATA_DIR = data_folder.find()
+SECRET_KEY = env.str("TACTFUL_SECRET_KEY", "") or data_folder.secret_key(DATA_DIR)
 # Where `tactful fetch-model` puts the sentence encoder.
 MODEL_DIR = DATA_DIR / "model"
 RATE_LIMIT = env.str("TACTFUL_RATE_LIMIT", "6000/min")
 MAX_OPEN_ITEMS = env.str("TACTFUL_MAX_OPEN_ITEMS", "") or "25000"
 
-PORT = env.int("TACTFUL_PORT", 8000)
+PORT = env.int("TACTFUL_PORT", data_folder.port_of(DATA_DIR))
 GIVEN_BASE_URL = env.str("TACTFUL_BASE_URL", "").rstrip("/")
 BASE_URL = GIVEN_BASE_URL or f"http://127.0.0.1:{PORT}"
 
@@ -37,6 +33,8 @@ _host = _base.hostname or ""
 ALLOWED_HOSTS = [f"[{_host}]" if ":" in _host else _host, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [GIVEN_BASE_URL] if _base.scheme and GIVEN_BASE_URL else []
 CSRF_FAILURE_VIEW = "personal.accounts.views.stale_form"
+# Browsers share a host's cookies between its ports, so Django's names would collide with any local project's.
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "tactful_session", "tactful_csrf"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _base.scheme == "https"
 # Only the proxy speaks TLS, so a page asked for on 127.0.0.1 is sent there.
 SECURE_SSL_HOST = _base.netloc
@@ -71,12 +69,13 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_LOCKOUT_TEMPLATE = "personal/accounts/locked_out.html"
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 
 # The database
 
-_sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "tactful.sqlite3"}
+_sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / data_folder.DATABASE}
 _database = env.db("DATABASE_URL") if env.str("DATABASE_URL", "") else _sqlite
 if _database["ENGINE"] == "django.db.backends.sqlite3":
     _database["ENGINE"] = "config.sqlite"
@@ -156,7 +155,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "personal.core.forms.Renderer"
 # Only in a cookie: in the session, a message that quotes an item would outlive its erasure.
-MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+MESSAGE_STORAGE = "config.cookies.Messages"
 
 STATIC_URL = "/static/"
 # Served from the packages themselves, so there is no collectstatic step.
@@ -189,8 +188,11 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "plain"},
+        "damage": {"class": "personal.core.database.DamageWatcher"},
+    },
+    "root": {"handlers": ["stderr", "damage"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         # A refused request is the sender's news, and its path may hold a secret.

@@ -7,6 +7,7 @@ import radar.admin  # noqa: F401
 from config import views
 from personal.core.api import NoSuchRoute
 from radar.health import healthz
+from radar.status import Status
 
 # Swagger UI draws its icons from data: URLs.
 api_page = csp_update({"img-src": ["'self'", "data:"]})(
@@ -18,6 +19,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("radar.items.api")),
     path("", include("radar.runs.api")),
     path("", include("radar.schedule.api")),
+    path("status/", Status.as_view()),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", api_page, name="api-docs"),
     re_path("", NoSuchRoute.as_view()),

@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from personal.beliefs.evidence import forget_expired_sentences, people_with_expired_sentences
 from personal.beliefs.similar import people_to_encode
-from personal.core.scrubbing import finish_scrubs, scrubs_due
+from personal.core.scrubbing import KEPT_FOR, delete_safety_copies, finish_scrubs, scrubs_due
 from personal.models import Person
 from radar.calendars.sync import calendars_to_poll, sync_calendar
 from radar.data.retention import prune, retentions_due
@@ -68,6 +68,7 @@ class Clock:
                 self._put_off[person.pk] = now + PUT_OFF_FOR
         if self._beat_at is None or abs(now - self._beat_at) >= Heartbeat.EVERY:
             record_heartbeat(clock=self.name, now=now)
+            delete_safety_copies(older_than=KEPT_FOR)
             self._beat_at = now
         return backlog
 

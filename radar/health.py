@@ -8,21 +8,25 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from personal.core.database import disk_is_at_fault
+from personal.core.database import FileReplaced, damage_mark, disk_is_at_fault, is_damage
 from radar.items.catching_up import people_to_catch_up
 from radar.models import Heartbeat, Schedule
 
 # A clock that is working is late by a second or two at most.
 OVERDUE_AFTER = timedelta(seconds=15)
+DAMAGED = "the database is damaged"
 
 
 @login_not_required
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
     try:
-        fault = _fault(timezone.now())
+        fault = DAMAGED if damage_mark().exists() else _fault(timezone.now())
+    except FileReplaced:
+        fault = "the database's file was replaced or deleted"
     except Error as error:
         fault = "the disk is full or failing" if disk_is_at_fault(error) else "the database is locked or away"
+        fault = DAMAGED if is_damage(error) else fault
     return HttpResponse(f"{fault or 'ok'}\n", content_type="text/plain", status=503 if fault else 200)
 
 

@@ -85,7 +85,7 @@ class Pages(Client):
 
     def act(self, path, **data):
         """Post a form without following its redirect, and return the messages that it left."""
-        self.cookies.pop("messages", None)
+        self.cookies.pop("tactful_messages", None)
         response = self.post(path, data)
         assert response.status_code == 302, response.status_code
         return " ".join(map(str, get_messages(response.wsgi_request)))

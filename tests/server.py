@@ -7,7 +7,7 @@ import shutil
 import socket
 import sqlite3
 import subprocess
-import sys
+import sysconfig
 import time
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
@@ -18,7 +18,7 @@ import psycopg
 import requests
 
 from tests.factories import PASSWORD
-from tests.needs import ROOT, lacking
+from tests.needs import lacking
 
 
 def free_port():
@@ -38,7 +38,7 @@ def wait_for(condition, what, seconds=30):
 class Installation:
     def __init__(self, folder, database_url=""):
         self.data_dir, self.log = folder / "data", folder / "server.log"
-        self.program = [sys.executable, str(ROOT / "manage.py")]
+        self.program = [str(Path(sysconfig.get_path("scripts")) / "tactful")]
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         dropped = ("DJANGO_SETTINGS_MODULE", "PYTHONDONTWRITEBYTECODE")
@@ -65,9 +65,13 @@ class Installation:
         """A browser's session, whose POSTs pass the CSRF check. It has opened no page that presents items."""
         session, login = requests.Session(), f"{self.url}/login/"
         session.get(login, timeout=30)
-        form = {"username": name, "password": PASSWORD, "csrfmiddlewaretoken": session.cookies["csrftoken"]}
+        form = {
+            "username": name,
+            "password": PASSWORD,
+            "csrfmiddlewaretoken": session.cookies["tactful_csrf"],
+        }
         assert session.post(login, form, allow_redirects=False, timeout=30).status_code == 302
-        session.headers["X-CSRFToken"] = session.cookies["csrftoken"]
+        session.headers["X-CSRFToken"] = session.cookies["tactful_csrf"]
         return session
 
     def rows(self, query):

@@ -59,6 +59,16 @@ class Api:
     def source(self) -> Json:
         return self.get("source/")
 
+    def health(self) -> str:
+        """`ok`, or what is wrong. It sends no token, since some other program may be at that address."""
+        status, content = Api(Connection(self.url, "")).exchange(
+            "GET", "/healthz", None, min(self.timeout, 15)
+        )
+        said = content.decode(errors="replace").strip()
+        if (status, said == "ok") not in ((200, True), (503, False)) or not 0 < len(said) < 100:
+            raise Fault(f"{self.url} didn't answer as Tactful does (status {status}).")
+        return said
+
     def scope_here(self) -> str:
         return Project(Path()).scope(self.source["scope"])
 

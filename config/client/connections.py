@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from config import data_folder
 from config.client.faults import Fault
 from config.client.files import read_object, user_folder
-
-DEFAULT_URL = "http://127.0.0.1:8000"
 
 
 class Connection(NamedTuple):
@@ -34,6 +33,19 @@ def saved_connections() -> dict[str, Connection]:
         ) from None
 
 
+def _own_url() -> str:
+    """That of the server whose data folder is this user's."""
+    return f"http://127.0.0.1:{os.environ.get('TACTFUL_PORT') or data_folder.port_of(data_folder.find())}"
+
+
+def server_url() -> str:
+    """Where a command with no options would go."""
+    given = os.environ.get("TACTFUL_URL")
+    return (
+        _clean_url(given) if given else next((each.url for each in saved_connections().values()), _own_url())
+    )
+
+
 def find_connection(host: str = "", *, url: str = "", token: str = "", host_token: str = "") -> Connection:
     url = url or os.environ.get("TACTFUL_URL", "")
     url = url and _clean_url(url)
@@ -41,7 +53,7 @@ def find_connection(host: str = "", *, url: str = "", token: str = "", host_toke
     host_token = host_token or os.environ.get("TACTFUL_HOST_TOKEN", "")
     # A saved token goes only to the server that it was saved for.
     saved = {name: each for name, each in saved_connections().items() if url in ("", each.url)}
-    fallback = saved.get(host) or next(iter(saved.values()), Connection(DEFAULT_URL, ""))
+    fallback = saved.get(host) or next(iter(saved.values()), Connection("", ""))
     # Having one agent's prompts reported is no consent to another's.
     if host in saved:
         host_token = host_token or fallback.host_token
@@ -52,7 +64,9 @@ def find_connection(host: str = "", *, url: str = "", token: str = "", host_toke
         )
     if not re.fullmatch("[!-~]+", token + host_token):
         raise Fault("The token holds a space or a character that no token has. Copy it again.")
-    return Connection(url or fallback.url, token, host_token, host in saved and fallback.keeps_task)
+    return Connection(
+        url or fallback.url or _own_url(), token, host_token, host in saved and fallback.keeps_task
+    )
 
 
 def _clean_url(typed: str) -> str:
@@ -64,4 +78,4 @@ def _clean_url(typed: str) -> str:
             return f"{parts.scheme}://{parts.netloc}"
     except ValueError:
         pass
-    raise Fault(f"{typed!r} isn't a server's address. Give one such as {DEFAULT_URL}.")
+    raise Fault(f"{typed!r} isn't a server's address. Give one such as {_own_url()}.")

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from django.urls import reverse
 
 from config.demo import papers, worked_review
+from config.demo.agents import SCRIPTS, Agent
 from config.demo.script import ScriptedTime, Sender, Visitor, scripted_time, upload_calendar
 from personal.models import Person
 from radar.accounts.opening import open_account
@@ -29,6 +30,7 @@ HISTORY = {
 class Afternoon:
     person: Person
     meeting_ends: datetime
+    agents: list[Agent]
 
 
 def seed_afternoon(
@@ -49,7 +51,7 @@ def seed_afternoon(
         days.this_morning()
         days.this_meeting(meeting_ends)
         clock.pass_until(now, person)
-    return Afternoon(person, meeting_ends)
+    return Afternoon(person, meeting_ends, days.coding_agents)
 
 
 def afternoon_zone(now: datetime) -> ZoneInfo:
@@ -62,7 +64,8 @@ class _Days:
         self.person, self.clock, self.today = person, clock, now.astimezone(person.zone).date()
         self.visitor = Visitor(person)
         self.agent = Sender(person, "claude-code", "model")
-        self.codex, self.opencode = Sender(person, "codex", "model"), Sender(person, "opencode", "model")
+        senders = (self.agent, Sender(person, "codex", "model"), Sender(person, "opencode", "model"))
+        self.coding_agents = list(map(Agent, senders, SCRIPTS))
         self.assistant = Sender(person, "research-assistant", "model", ["submit", "read", "propose", "plan"])
         self.monitor = Sender(person, "monitoring", "system", ["submit", "interrupt"])
         self.library = Sender(person, "paper-alerts", "system", ["submit", "bridge"])
@@ -164,23 +167,8 @@ class _Days:
         self.three_agents_ask(ends)
 
     def three_agents_ask(self, ends: datetime) -> None:
-        """As their hooks would ask, but each with an hour to spare."""
-        waits = {"format": "plain", "acts_within": "1h", "also_in_terminal": True}
-        allow_or_deny = {**waits, "choices": ["Allow", "Deny"]}
-        self.go(ends - 11 * MINUTE)
-        self.send(
-            self.agent, "Claude Code in shop needs permission",
-            "Bash in /home/ada/shop\n\ncommand:\ngit push origin new-checkout",
-            scope="work:shop", thread="checkout", **allow_or_deny,
-        )  # fmt: skip
-        self.go(ends - 8 * MINUTE)
-        self.send(
-            self.codex, "Codex in billing needs permission",
-            "Bash in /home/ada/billing\n\ncommand:\nnpm install decimal.js",
-            scope="work:billing", thread="invoices", **allow_or_deny,
-        )  # fmt: skip
-        self.go(ends - 4 * MINUTE)
-        self.send(
-            self.opencode, "Blocked on tax rounding", "Two tests assume the old rounding of tax.",
-            scope="work:reports", thread="tax", choices=["Update the tests", "Keep it as it was"], **waits,
-        )  # fmt: skip
+        for agent in self.coding_agents:
+            agent.start()
+        for agent, minutes_left in zip(self.coding_agents, (11, 8, 4), strict=True):
+            self.go(ends - minutes_left * MINUTE)
+            agent.ask()

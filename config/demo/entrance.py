@@ -2,7 +2,6 @@
 
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.messages.storage.cookie import CookieStorage
 from django.core.signing import BadSignature, Signer
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -10,10 +9,6 @@ from django.urls import path, reverse
 
 from config import urls
 from personal.models import Person
-
-
-class Messages(CookieStorage):
-    cookie_name = "demo_messages"
 
 
 def _signer() -> Signer:

@@ -73,12 +73,12 @@ class Sender:
         _, token = add_source(person=person, name=name, kind=kind, permissions=allow, now=timezone.now())
         self._client = Client(headers={"Host": HOST, "Authorization": f"Bearer {token}"})
 
-    def get(self, route: str) -> Any:
-        return _expect(self._client.get(f"/api/v1/{route}/"), 200).json()
+    def get(self, route: str, **query: Any) -> Any:
+        return _expect(self._client.get(f"/api/v1/{route}/", query), 200).json()
 
-    def post(self, route: str, **body: Any) -> Any:
+    def post(self, route: str, expect: int = 201, **body: Any) -> Any:
         response = self._client.post(f"/api/v1/{route}/", body, content_type="application/json")
-        return _expect(response, 201).json()
+        return _expect(response, expect).json()
 
 
 def calendar_file(meetings: Iterable[Interval]) -> bytes:

@@ -14,7 +14,6 @@ from config.settings import *  # noqa: E402, F403
 
 ROOT_URLCONF = "config.demo.entrance"
 
-# Browsers share a host's cookies between its ports, so the usual names would sign a real server out.
-SESSION_COOKIE_NAME = "demo_sessionid"
-CSRF_COOKIE_NAME = "demo_csrftoken"
-MESSAGE_STORAGE = "config.demo.entrance.Messages"
+# Browsers share a host's cookies between its ports, so the usual names would sign the real server out.
+SESSION_COOKIE_NAME = "demo_session"
+CSRF_COOKIE_NAME = "demo_csrf"

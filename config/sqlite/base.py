@@ -1,4 +1,4 @@
-"""SQLite, with its writers queued in turn.
+"""SQLite, with its writers queued in turn, and stopped if its file is replaced.
 
 SQLite's own busy handler sleeps and tries again, so under load some writers wait many times longer than
 the rest. Every transaction here is IMMEDIATE, and so a writer.
@@ -15,6 +15,8 @@ from pathlib import Path
 
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
+
+from personal.core.database import FileReplaced
 
 
 class Queue:
@@ -70,11 +72,42 @@ def _try_lock(handle: int) -> bool:
     return True
 
 
+# A handle on each database, as it was when this process first opened it. It stays open for SQLite's locks.
+_first_opened: dict[str, int] = {}
+# The byte of a file's header that is 2 in WAL mode. A backup has 1 there.
+_WRITE_FORMAT = 18
+
+
+def _was_replaced(path: str) -> bool:
+    """It was deleted or moved away, or a backup was copied over it."""
+    if (handle := _first_opened.get(path)) is None:
+        return False
+    try:
+        same = os.path.samestat(os.fstat(handle), os.stat(path))
+    except FileNotFoundError:
+        return True
+    return not same or os.pread(handle, 1, _WRITE_FORMAT) != b"\x02"
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     _place: threading.Event | None = None
 
+    def connect(self) -> None:
+        self._check_file()
+        super().connect()
+        if not self.is_in_memory_db() and (path := str(self.settings_dict["NAME"])) not in _first_opened:
+            _first_opened[path] = os.open(path, os.O_RDONLY)
+
+    def is_usable(self) -> bool:
+        return not _was_replaced(str(self.settings_dict["NAME"]))
+
+    def _check_file(self) -> None:
+        if not self.is_usable():
+            raise FileReplaced("its file was replaced or deleted while Tactful ran, so start Tactful again")
+
     def _start_transaction_under_autocommit(self) -> None:
         seconds, folder = self.settings_dict["OPTIONS"]["timeout"], Path(self.settings_dict["NAME"]).parent
+        self._check_file()
         self._place = _writers.join(seconds)
         try:
             with nullcontext() if self.is_in_memory_db() else next_in_line(folder, seconds):

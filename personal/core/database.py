@@ -1,14 +1,21 @@
-"""What differs between SQLite and PostgreSQL: what an error means, and how to read one snapshot."""
+"""What differs between SQLite and PostgreSQL: what an error means, damage, and how to read one snapshot."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from django.db import connection, transaction
+from django.conf import settings
+from django.db import DatabaseError, OperationalError, connection, transaction
 
 _SQLITE_CODES = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 # disk_full and io_error.
 _POSTGRESQL_STATES = ("53100", "58030")
+
+
+class FileReplaced(OperationalError):
+    """What is written to a file that has been replaced or deleted is lost."""
 
 
 def disk_is_at_fault(error: BaseException) -> bool:
@@ -16,6 +23,48 @@ def disk_is_at_fault(error: BaseException) -> bool:
     cause = error.__cause__
     code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
     return code in _SQLITE_CODES or getattr(cause, "sqlstate", "") in _POSTGRESQL_STATES
+
+
+def is_damage(error: BaseException | None) -> bool:
+    """It, or what caused it, says that the database's file is corrupt."""
+    if error is None:
+        return False
+    corrupt = getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    return corrupt or getattr(error, "sqlstate", "") in ("XX001", "XX002") or is_damage(error.__cause__)
+
+
+def damage_mark() -> Path:
+    """A file, so that every process knows, and since the database can't be trusted with it."""
+    return Path(settings.DATA_DIR / "damaged")
+
+
+class DamageWatcher(logging.Handler):
+    """Pages, the API, MCP and the clock each log an error that they can't handle, so it is noticed here."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.exc_info and is_damage(record.exc_info[1]):
+            with suppress(OSError):
+                damage_mark().touch()
+
+
+def file_faults() -> list[str]:
+    """What SQLite finds wrong with its file. This also sets or clears the mark."""
+    faults = []
+    if connection.vendor == "sqlite":
+        try:
+            with connection.cursor() as cursor:
+                faults = [
+                    each for (each,) in cursor.execute("PRAGMA integrity_check(5)").fetchall() if each != "ok"
+                ]
+        except DatabaseError as error:
+            if not is_damage(error):
+                raise
+            faults = [str(error)]
+    if faults:
+        damage_mark().touch()
+    else:
+        damage_mark().unlink(missing_ok=True)
+    return faults
 
 
 @contextmanager

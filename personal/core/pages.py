@@ -98,7 +98,7 @@ def what_remains(others: Sequence[object] = ()) -> str:
 def copies_remain() -> str:
     if not unfinished_scrubs().exists():
         return ""
-    return "Copies may stay in the database's files for some minutes, until Tactful has cleared them."
+    return "Copies may stay in the database's files until a quiet moment, within a day."
 
 
 class PageMiddleware:

@@ -37,7 +37,7 @@ KEPT_FOR = timedelta(hours=12)
 KEPT_BRIEFLY = timedelta(seconds=5)
 # How long a repeat waits for the first request to finish.
 WAIT_SECONDS = 30
-SECRET_COOKIE = "form_secret"
+SECRET_COOKIE = "tactful_form"
 SECRET_SECONDS = 30 * 60
 SENT_ALREADY = "That form had been sent already, so nothing was done a second time."
 NO_OUTCOME = "That form was sent already, and Tactful can't tell yet how it ended. Check before trying again."

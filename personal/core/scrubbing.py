@@ -6,14 +6,18 @@ Neither can be part of the erasure's transaction; a `Scrub` row is, so that a cr
 """
 
 import logging
+import time
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import OperationalError, connection, transaction
 from django.db.models import QuerySet
 
 from personal.models.integrity import Scrub
 from personal.models.people import FormSubmission
+from personal.models.sources import Source
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +27,11 @@ GATHER_FOR = timedelta(minutes=10)
 RETRY_AFTER = timedelta(seconds=10)
 # Every writer also waits while the log waits for its readers.
 WAIT_FOR_READERS_MS = 500
+# A long rewrite of a SQLite file waits until nothing has been heard for a while, but not for ever.
+QUIET_FOR = timedelta(minutes=10)
+PUT_OFF_AT_MOST = timedelta(days=1)
+# For the copy that an upgrade or a restore keeps.
+KEPT_FOR = timedelta(weeks=1)
 
 
 def scrub_after_commit(now: datetime) -> None:
@@ -30,6 +39,7 @@ def scrub_after_commit(now: datetime) -> None:
     forget_messages()
     at_once = connection.vendor == "sqlite" and not _is_large()
     Scrub.objects.create(erased_at=now, due_at=now + (RETRY_AFTER if at_once else GATHER_FOR))
+    transaction.on_commit(delete_safety_copies, robust=True)
     transaction.on_commit(_scrub if at_once else _empty_the_log, robust=True)
 
 
@@ -41,8 +51,30 @@ def scrub_later(now: datetime) -> None:
 
 def finish_scrubs(*, now: datetime) -> None:
     """Run the scrubs that are due. Moving their due time first keeps another clock from doing the same."""
-    if scrubs_due(now).update(due_at=now + (GATHER_FOR if _is_large() else RETRY_AFTER)):
+    if scrubs_due(now).update(due_at=now + (GATHER_FOR if _is_large() else RETRY_AFTER)) and _may_rewrite(
+        now
+    ):
         _scrub()
+
+
+def _may_rewrite(now: datetime) -> bool:
+    if connection.vendor != "sqlite" or not _is_large():
+        return True
+    since = now - QUIET_FOR
+    busy = (
+        Source.objects.filter(last_seen_at__gt=since).exists()
+        or FormSubmission.objects.filter(received_at__gt=since).exists()
+    )
+    return not busy or unfinished_scrubs().filter(erased_at__lte=now - PUT_OFF_AT_MOST + GATHER_FOR).exists()
+
+
+def delete_safety_copies(older_than: timedelta | None = None) -> None:
+    """Those that an upgrade or a restore kept. An erasure takes them all, since they hold its words."""
+    for kind in ("upgrade", "restore"):
+        for path in settings.DATA_DIR.glob(f"before-{kind}-*.sqlite3*"):
+            with suppress(FileNotFoundError):
+                if older_than is None or path.stat().st_mtime < time.time() - older_than.total_seconds():
+                    path.unlink()
 
 
 def _scrub() -> None:

@@ -1,13 +1,15 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import migrations, models
 
 
-def key():
+def key() -> Any:
     return "id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")
 
 
-def person(related_name):
-    owner = models.ForeignKey(
+def person(related_name: str) -> Any:
+    owner: Any = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, db_index=False, related_name=related_name
     )
     return "person", owner

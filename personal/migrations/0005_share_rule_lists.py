@@ -1,4 +1,6 @@
 from collections import defaultdict
+from datetime import datetime
+from typing import Any
 
 from django.db import migrations
 
@@ -7,7 +9,7 @@ from personal.rules.checksums import digest
 AT_ONCE = 500
 
 
-def share_lists(apps, schema_editor):
+def share_lists(apps: Any, schema_editor: Any) -> None:
     plans, rule_lists = (apps.get_model("personal", name).objects for name in ("Plan", "RuleList"))
     shared, holders = {}, defaultdict(list)
     for pk, person, ids in plans.values_list("pk", "person", "rule_ids").iterator(AT_ONCE):
@@ -19,11 +21,13 @@ def share_lists(apps, schema_editor):
             plans.filter(pk__in=keys[start : start + AT_ONCE]).update(rule_list=rule_list)
 
 
-def count_uses(apps, schema_editor):
+def count_uses(apps: Any, schema_editor: Any) -> None:
     plans, pruned, use = (apps.get_model("personal", name) for name in ("Plan", "PrunedUse", "Use"))
-    uses = {}
+    uses: dict[tuple[int, int | None, str], list[Any]] = {}
 
-    def add(person, source, record, count, first, last):
+    def add(
+        person: int, source: int | None, record: str, count: int, first: datetime, last: datetime
+    ) -> None:
         row = uses.get((person, source, record)) or [0, first, last]
         uses[person, source, record] = [row[0] + count, min(row[1], first), max(row[2], last)]
 

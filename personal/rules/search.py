@@ -4,11 +4,12 @@ import re
 import unicodedata
 
 _ACCENT = re.compile("[\u0300-\u036f]")
-# Letters that Unicode doesn't take apart, and the quotation marks that phones type.
+# Letters that Unicode doesn't take apart, and the quotation marks and dashes that phones type.
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"}
     | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("“”„«»", '"')
+    | dict.fromkeys("\u2010\u2012\u2013\u2014\u2212", "-")
 )
 _TERM = re.compile(r'"([^"]*)"|([^\s"]+)')
 _AROUND_A_TERM = " .,;:!?¿¡'()[]{}、。"

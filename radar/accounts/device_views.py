@@ -1,5 +1,6 @@
 """The signed-in devices, and adding a phone with a QR code."""
 
+from http import HTTPStatus
 from typing import Any
 
 import segno
@@ -14,6 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
 from personal.accounts.devices import (
     devices_of,
@@ -22,7 +24,7 @@ from personal.accounts.devices import (
     usable_codes,
     use_sign_in_code,
 )
-from personal.core.pages import PersonRequest, posted
+from personal.core.pages import PersonRequest, is_htmx, posted
 from personal.core.repeats import new_secret, secret_for_page
 from personal.rules.refusal import Refusal
 from radar.outbound.addresses import is_this_machine
@@ -74,7 +76,9 @@ def code_page(request: PersonRequest) -> HttpResponse:
     code = usable_codes(secret, timezone.now()).filter(person=request.user).first()
     if code is None:
         messages.info(request, "That code has been used, or has run out.")
-        return redirect("devices")
+        return HttpResponseClientRedirect(reverse("devices")) if is_htmx(request) else redirect("devices")
+    if is_htmx(request):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
     # A browser sends no fragment, so the secret is in no server's or proxy's log, and no preview has it.
     link = f"{settings.BASE_URL}{reverse('phone-sign-in')}#{secret}"
     picture = segno.make_qr(link).svg_inline(scale=5, light="#fff", title="The code to scan")

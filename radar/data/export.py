@@ -75,7 +75,7 @@ SECTIONS = (
         "id item_id source_id relation tracked_scope argument standing created_at settled_at",
     ),
     Section("human_receipts", HumanReceipt, "id item_id revision resolution digest page presented_at"),
-    Section("feedback", Feedback, "item_id noticed used helpful"),
+    Section("feedback", Feedback, "item_id noticed used helpful given_at"),
     Section("nudges", Nudge, "id channel_id service despite sent_at"),
     Section("nudged_items", Nudge.items.through, "nudge_id item_id"),
     Section("retention", Retention, "item_days plan_days"),

@@ -19,7 +19,7 @@ FINISHED = (Tray.DONE, Tray.WITHHELD, Tray.WITHDRAWN, Tray.LAPSED)
 # An item's age runs from its arrival, or from the latest of these.
 _LAST_TOUCHED = (
     *("erased_at", "decision__revised_at", "inbox_state__presented_at", "inbox_state__done_at"),
-    *("inbox_state__replied_at", "inbox_state__cleared_at", "inbox_state__replaced_at"),
+    *("inbox_state__replied_at", "inbox_state__cleared_at", "inbox_state__replaced_at", "feedback__given_at"),
 )
 
 # Time to take back a wrong choice.

@@ -1,7 +1,7 @@
 """From a feed's address to items. Each feed has a source of its own, like any other sender."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from itertools import chain, count
 from urllib.parse import urlsplit
@@ -215,6 +215,18 @@ def add_link(*, person: Person, url: str, scope: str, evidence_standing: str) ->
         backlog=backlog,
         now=timezone.now(),
     )
+
+
+def move_feed(*, feed: Feed, url: str, now: datetime) -> None:
+    """Give it a new address. It keeps its marks, so the entries that it has brought don't come again."""
+    url = check_url(url, allow_private=feed.person.is_staff)
+    _read(fetch(url, allow_private=feed.person.is_staff, timeout=PAGE_TIMEOUT), marks=[])
+    with transaction.atomic():
+        lock(feed.person)
+        if known := feeds_of(feed.person).filter(url=url).exclude(pk=feed.pk).first():
+            raise Conflict("ALREADY_ADDED", f"You have that feed already, as {known}.", "url")
+        afresh = {"moved_to": "", "fault": "", "failures": 0, "leased_until": None, **asdict(Version())}
+        Feed.objects.filter(pk=feed.pk).update(url=url, poll_at=now, **afresh)
 
 
 def import_opml(*, person: Person, content: bytes, scope: str, evidence_standing: str) -> Imported:

@@ -12,12 +12,24 @@ from django.views.decorators.http import require_POST
 from personal.accounts import sources
 from personal.core.forms import ScopeField, showing_refusals
 from personal.core.pages import PersonRequest, back, page_of, posted
-from radar.feeds.sync import Imported, add_link, change_feed, feeds_of, import_opml, remove_feed, sync_feed
+from radar.feeds.sync import (
+    Imported,
+    add_link,
+    change_feed,
+    feeds_of,
+    import_opml,
+    move_feed,
+    remove_feed,
+    sync_feed,
+)
 from radar.models import Item
+from radar.outbound.addresses import MAX_URL
 from radar.outbound.fetch import PAGE_TIMEOUT
 from radar.outbound.polling import LinkOrFileForm
 
 REFUSALS_SHOWN = 10
+# In the session, so that Back after removing a feed says what happened.
+REMOVED = "removed_feeds"
 
 
 class FeedTermsForm(forms.Form):
@@ -40,6 +52,14 @@ class NewFeedsForm(FeedTermsForm, LinkOrFileForm):
 class FeedForm(FeedTermsForm):
     name = forms.CharField(max_length=sources.MAX_NAME, help_text="Shown beside each of its entries.")
 
+    url = forms.CharField(
+        label="New address",
+        required=False,
+        max_length=MAX_URL,
+        help_text="Only if the feed has moved.",
+        widget=forms.TextInput({"autocapitalize": "none", "autocomplete": "off", "inputmode": "url"}),
+    )
+
     field_order = ["name"]
 
 
@@ -55,7 +75,11 @@ def feed_list(request: PersonRequest) -> HttpResponse:
     )
 
 
+@sensitive_post_parameters("url")
 def feed_page(request: PersonRequest, pk: int) -> HttpResponse:
+    if pk in request.session.get(REMOVED, ()):
+        messages.info(request, "You have removed that feed.")
+        return redirect("feeds")
     feed = get_object_or_404(feeds_of(request.user), pk=pk)
     stored = {
         "name": feed.source.name,
@@ -65,6 +89,8 @@ def feed_page(request: PersonRequest, pk: int) -> HttpResponse:
     form = FeedForm(posted(request), initial=stored)
     if form.is_valid():
         with showing_refusals(form):
+            if url := form.cleaned_data.pop("url"):
+                move_feed(feed=feed, url=url, now=timezone.now())
             change_feed(feed=feed, **form.cleaned_data, now=timezone.now())
             messages.success(request, f"Saved {feed}. This applies to its entries from now on.")
             return redirect("feeds")
@@ -88,6 +114,7 @@ def sync(request: PersonRequest, pk: int) -> HttpResponse:
 def remove(request: PersonRequest, pk: int) -> HttpResponse:
     feed = get_object_or_404(feeds_of(request.user), pk=pk)
     remove_feed(feed=feed, now=timezone.now())
+    request.session[REMOVED] = [*request.session.get(REMOVED, ())[-20:], pk]
     messages.success(request, f"Removed {feed}.")
     return redirect("feeds")
 

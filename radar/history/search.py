@@ -40,8 +40,8 @@ def _ever(**decided: object) -> Q:
     return now | (Q(decision__muted_by=Decision.Muted.REOPENED) & before)
 
 
-# An item that may never ask for attention isn't held by a meeting, and can't be missed.
-_MAY_ASK = _ever(muted_by="")
+# An item that could never ask for attention wasn't held by a meeting. Muting it later changes nothing.
+_MAY_ASK = Q(Exists(Decision.history.filter(item=OuterRef("pk"), revision=1, muted_by="")))
 # The table gives this ref only when it lets an item through although interrupting is costly.
 _LET_THROUGH = _ever(reasons__icontains='"ref": "delay-exceeds-interruption"')
 
@@ -52,9 +52,9 @@ OUTCOMES = {
     "missed": Outcome("Missed", _ever(muted_by="", status=Decision.Status.EXPIRED)),
     "withheld": Outcome("Withheld", _ever(resolution="")),
     "interrupted": Outcome("Interrupted you", Q(delay_exceeds_interruption=True) & _LET_THROUGH),
-    "held": Outcome("Held", _MAY_ASK & Q(inbox_state__held_by__in=HELD_FOR)),
+    "held": Outcome("Held", Q(inbox_state__held_by__in=HELD_FOR) & _MAY_ASK),
     **{
-        f"held-{ref}": Outcome(f"Held for {words}", _MAY_ASK & Q(inbox_state__held_by=ref))
+        f"held-{ref}": Outcome(f"Held for {words}", Q(inbox_state__held_by=ref) & _MAY_ASK)
         for ref, words in HELD_FOR.items()
     },
 }

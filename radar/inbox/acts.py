@@ -13,7 +13,7 @@ from personal.rules.refusal import Conflict, Refusal
 from radar.inbox.lists import InboxList, in_list
 from radar.items import sweeps
 from radar.items.catching_up import advance_one_step, lock_and_catch_up
-from radar.items.decisions import call_off, revise, save_inbox_states
+from radar.items.decisions import call_off, record_reply, revise, save_inbox_states
 from radar.items.queries import in_trays, item_of, items_of, items_without_text, with_ids
 from radar.models import Decision, Feedback, InboxState, Item, Tray
 from radar.models.inbox_state import AT_HAND, IN_THE_INBOX
@@ -123,12 +123,8 @@ def give_reply(*, by: Person, public_id: str, reply: str, chosen: bool = False, 
     if len(reply) > InboxState.MAX_REPLY:
         limit = f"It has {len(reply):,} characters, and the most is {InboxState.MAX_REPLY:,}."
         raise Refusal("INVALID_FIELD", f"Your answer wasn't sent. {limit}", "reply")
-    inbox_state.reply, inbox_state.replied_at, inbox_state.done_at, inbox_state.later_until = (
-        reply,
-        now,
-        now,
-        None,
-    )
+    record_reply(item, reply, now)
+    inbox_state.done_at, inbox_state.later_until = now, None
     picked = reply.split("\n") if item.details.get("several") else [reply]
     inbox_state.reply_chosen = chosen and set(picked) <= set(item.choices)
     # A choice is in its sender's words, so pressing it gives nothing to quote.
@@ -142,7 +138,7 @@ def give_reply(*, by: Person, public_id: str, reply: str, chosen: bool = False, 
 def give_feedback(*, by: Person, public_id: str, answers: dict[str, str], now: datetime) -> None:
     """Only the questions that are answered change: none implies another."""
     lock_and_catch_up(by, now, first=with_ids(public_id))
-    Feedback.objects.update_or_create(item=item_of(by, public_id), defaults=answers)
+    Feedback.objects.update_or_create(item=item_of(by, public_id), defaults={**answers, "given_at": now})
 
 
 @transaction.atomic

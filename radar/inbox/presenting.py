@@ -10,21 +10,25 @@ from functools import cached_property, wraps
 from typing import Any
 
 from django.db import OperationalError, transaction
+from django.db.models import Q, Window
+from django.db.models.functions import RowNumber
 from django.http import HttpResponse, HttpResponseBadRequest
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from personal.core.database import disk_is_at_fault
+from personal.core.locks import lock
 from personal.core.pages import PersonRequest, is_htmx
 from personal.models import Person
 from personal.rules.resolutions import Resolution
 from radar.items.catching_up import advance_one_step, lock_and_catch_up
 from radar.items.decisions import quarantine_damaged, revise, save_inbox_states
 from radar.items.queries import items, with_ids
-from radar.models import Decision, HumanReceipt, InboxState, Item
+from radar.models import Decision, HumanReceipt, InboxState, Item, Tray
+from radar.models.items import IS_QUESTION
 from radar.rules.questions import Question
 
-ATTEMPTS = 5
+QUESTIONS_FIRST = 20
 
 
 @dataclass(frozen=True)
@@ -68,15 +72,22 @@ def presents(page: HumanReceipt.Page) -> Callable[[Callable[..., Presentation]],
                 return HttpResponseBadRequest("Open this as a page.", content_type="text/plain")
             if is_speculative(request):
                 # The browser throws an error away, and asks again when the person really comes.
-                return _try_again()
-            for _ in range(ATTEMPTS):
-                now = up_to_date(request, arguments.get("public_id"))
+                return _not_now()
+            public_id = arguments.get("public_id")
+            response, shown = make_page(request, up_to_date(request, public_id), **arguments)
+            if request.method == "HEAD" or record_presentation(
+                person=request.user, shown=shown, page=page, now=timezone.now()
+            ):
+                return response
+            # Something on it changed meanwhile, and may keep doing so. Under the lock, nothing can.
+            with transaction.atomic():
+                lock(request.user)
+                now = up_to_date(request, public_id)
                 response, shown = make_page(request, now, **arguments)
-                if request.method == "HEAD" or not shown:
-                    return response
-                if record_presentation(person=request.user, shown=shown, page=page, now=timezone.now()):
-                    return response
-            return _try_again()
+                _write_receipts(
+                    request.user, shown, items().in_bulk({each.item.pk for each in shown}), page, now
+                )
+            return response
 
         return view
 
@@ -86,11 +97,12 @@ def presents(page: HumanReceipt.Page) -> Callable[[Callable[..., Presentation]],
 def up_to_date(request: PersonRequest, public_id: str | None = None) -> datetime:
     """The present, once everything that should have happened by then has, or at least to this item.
 
-    If anything is left, the page says so.
+    With no item, questions go first, so that a flood is never shown without them. If anything is left, the
+    page says so.
     """
-    now = timezone.now()
+    now, first = timezone.now(), with_ids(public_id) if public_id else _held_questions(request.user)
     try:
-        if advance_one_step(person=request.user, now=now, first=with_ids(public_id) if public_id else None):
+        if advance_one_step(person=request.user, now=now, first=first):
             request.behind = "backlog"
     except OperationalError as error:
         # What is stored can still be read. A page that needs a receipt fails when it comes to write that.
@@ -100,6 +112,13 @@ def up_to_date(request: PersonRequest, public_id: str | None = None) -> datetime
     return now
 
 
+def _held_questions(person: Person) -> Q:
+    """The first few of each source, since the flood may be of questions too."""
+    held = Item.objects.filter(IS_QUESTION, inbox_state__person=person, inbox_state__tray=Tray.WAITING)
+    in_turns = held.annotate(turn=Window(RowNumber(), partition_by="source_id", order_by="pk"))
+    return Q(pk__in=in_turns.filter(turn__lte=QUESTIONS_FIRST).values("pk"))
+
+
 def is_speculative(request: PersonRequest) -> bool:
     purposes = " ".join(
         request.headers.get(name, "") for name in ("Sec-Purpose", "Purpose", "X-Moz", "X-Purpose")
@@ -107,7 +126,7 @@ def is_speculative(request: PersonRequest) -> bool:
     return any(word in purposes.lower() for word in ("prefetch", "prerender", "preview"))
 
 
-def _try_again() -> HttpResponse:
+def _not_now() -> HttpResponse:
     response = HttpResponse("Load this page again.", status=503, content_type="text/plain")
     response._has_been_logged = True  # type: ignore[attr-defined]
     return response
@@ -128,7 +147,14 @@ def _record(person: Person, shown: Sequence[Shown], page: HumanReceipt.Page, now
         each.item.pk not in current or _state(each.item) != _state(current[each.item.pk]) for each in shown
     ):
         return False
+    _write_receipts(person, shown, current, page, now)
+    return True
 
+
+def _write_receipts(
+    person: Person, shown: Sequence[Shown], current: dict[int, Item], page: HumanReceipt.Page, now: datetime
+) -> None:
+    """`current` has the same items, read under the lock."""
     written = _receipts_of(current)
     receipts = {
         (each.item.pk, digest): HumanReceipt(
@@ -157,7 +183,6 @@ def _record(person: Person, shown: Sequence[Shown], page: HumanReceipt.Page, now
     for item in delivered:
         item.decision.status = Decision.Status.DELIVERED
     revise(delivered, trigger=Decision.Trigger.PRESENTED, by=person, now=now)
-    return True
 
 
 def _all_recorded(shown: Sequence[Shown]) -> bool:

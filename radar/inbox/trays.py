@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Case, Count, Q, QuerySet, When
 
 from personal.models import Person
 from radar.items.queries import in_trays, items
 from radar.models import InboxState, Item, Tray
 from radar.models.inbox_state import AT_HAND
+from radar.models.items import IS_QUESTION
 from radar.rules.intervals import whole_day
 
 LABELS = 6
 WITHHELD_COUNTED = 99
+QUESTIONS_FIRST = ("-awaits_reply", Case(When(IS_QUESTION, then=0), default=1))
 
 
 def new_count(person: Person) -> int:
@@ -67,8 +69,8 @@ def aside_of(person: Person, counts: dict[str, int], now: datetime) -> Aside:
 
 
 def _labelled(person: Person, trays: list[Tray]) -> list[Item]:
-    """The newest of each tray, but those whose sender is waiting first. The inner queries read no text."""
-    order = ("-awaits_reply", "-pk")
+    """The newest of each tray, but questions first. The inner queries read no text."""
+    order = (*QUESTIONS_FIRST, "-pk")
     newest = Q(pk__in=[])
     for tray in trays:
         in_tray = Item.objects.filter(inbox_state__person=person, inbox_state__tray=tray)

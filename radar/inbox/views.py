@@ -17,7 +17,7 @@ from radar.inbox.later import moments
 from radar.inbox.lists import Section, arrange
 from radar.inbox.presenting import Presentation, Shown, presents, up_to_date
 from radar.inbox.today import status_of, strip_of
-from radar.inbox.trays import aside_of, new_count, newest_in, tray_counts
+from radar.inbox.trays import QUESTIONS_FIRST, aside_of, new_count, newest_in, tray_counts
 from radar.items.bridges import bridges_to_review
 from radar.items.situation import schedule_of, situation_at, situation_of
 from radar.models import HumanReceipt, Schedule, Tray
@@ -125,6 +125,7 @@ def tray(request: PersonRequest, name: str) -> HttpResponse:
     situation = situation_at(request.user, up_to_date(request))
     items, context = newest_in(request.user, Tray(name)), {"tray": Tray(name), "situation": situation}
     if name != Tray.WITHHELD:
+        items = items.order_by(*QUESTIONS_FIRST, "-pk")
         return render(request, "radar/inbox/tray.html", {**context, "page": page_of(request, items)})
     page = page_of(request, items.select_related("decision__watch")[:WITHHELD_LISTED])
     more = page.paginator.count == WITHHELD_LISTED

@@ -10,6 +10,7 @@ from personal.core.locks import lock
 from personal.core.revisions import Actor, bulk_save, write_revisions
 from personal.models import Source
 from radar.models import Channel, Decision, InboxState, Item, Tray
+from radar.rules.search_text import search_text_of
 
 Status = Decision.Status
 Trigger = Decision.Trigger
@@ -32,6 +33,12 @@ def save_inbox_states(items: Sequence[Item]) -> None:
     bulk_save(states)
     if any(state.asking_since for state in states):
         request_nudge_check(states[0].person_id)
+
+
+def record_reply(item: Item, reply: str, now: datetime) -> None:
+    """History finds the item by it too. The caller saves the inbox state."""
+    item.inbox_state.reply, item.inbox_state.replied_at = reply, now
+    Item.objects.filter(pk=item.pk).update(search_text=search_text_of(item, reply))
 
 
 def request_nudge_check(person_id: int) -> None:

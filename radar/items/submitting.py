@@ -14,7 +14,6 @@ from personal.core.revisions import record_model_receipt
 from personal.models import Permission, Source
 from personal.rules.refusal import NotAllowed, TooManyOpen
 from personal.rules.resolutions import Resolution
-from personal.rules.search import searchable
 from personal.rules.text import one_line
 from radar.items import sweeps
 from radar.items.bridges import bridge_from
@@ -31,6 +30,7 @@ from radar.items.queries import item_for, latest_by_key, open_in_thread, with_id
 from radar.models import Bridge, Decision, Feedback, InboxState, Item, Tray
 from radar.rules.questions import State
 from radar.rules.runs import Listens
+from radar.rules.search_text import search_text_of
 from radar.rules.submissions import Submission
 from radar.rules.timing import Mode
 
@@ -152,13 +152,13 @@ def _item(source: Source, submission: Submission, now: datetime) -> Item:
         published_at=submission.published_at,
         valid_until=submission.valid_until,
         claim_scope=submission.claim_scope,
-        choices=list(dict.fromkeys(map(one_line, submission.choices))),
+        choices=list(dict.fromkeys(" ".join(each.strip().splitlines()) for each in submission.choices)),
         tags=list(submission.tags),
         units=[asdict(unit) for unit in submission.units],
         renderings=[asdict(rendering) for rendering in submission.renderings],
         received_at=now,
     )
-    item.search_text = searchable(item.title, item.text, *item.tags)
+    item.search_text = search_text_of(item)
     if item.key:
         item.request_digest = submission.digest(item.salt)
     return item

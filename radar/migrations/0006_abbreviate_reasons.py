@@ -4,11 +4,11 @@ from radar.models.abbreviations import Abbreviate, Expand
 
 
 class Migration(migrations.Migration):
-    """The columns stay as they are, and so do the stored rows. SQLite would otherwise copy both tables."""
-
     dependencies = [("radar", "0005_runs")]
 
     operations = [
+        migrations.AddField("feedback", "given_at", models.DateTimeField(blank=True, null=True)),
+        # The columns stay as they are, and so do the stored rows. SQLite would otherwise copy both tables.
         migrations.SeparateDatabaseAndState(
             state_operations=[
                 migrations.AlterField(
@@ -17,5 +17,5 @@ class Migration(migrations.Migration):
                 for model in ("decision", "decisionrevision")
                 for name in ("reasons", "facts")
             ]
-        )
+        ),
     ]

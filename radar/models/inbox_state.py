@@ -217,17 +217,17 @@ class InboxState(models.Model):
 
     @property
     def held_for(self) -> timedelta | None:
-        """How long it waited because the person was busy, if it then fell due."""
-        if not self.held_by or not self.due_at:
+        """How long it waited because the person was busy. One in a digest would have waited anyway."""
+        if not self.held_by or not self.due_at or self.item.decision.mode == Mode.DIGEST:
             return None
         return min(filter(None, [self.due_at, self.released_at, self.late_since])) - self.item.received_at
 
     @property
     def can_be_put_off(self) -> bool:
+        # One that is pending joins the inbox as the page that offers this is shown.
+        listed = self.tray in (*IN_THE_INBOX, Tray.LATER) or self.item.decision.pending
         # It would come back with a nudge, and an unresolved item is never pushed.
-        return self.tray in (*IN_THE_INBOX, Tray.LATER) and not (
-            self.item.decision.unresolved or self._unwanted
-        )
+        return listed and not (self.item.decision.unresolved or self._unwanted)
 
     @property
     def waits(self) -> bool:

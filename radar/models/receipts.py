@@ -45,6 +45,8 @@ class Feedback(models.Model):
     noticed = models.CharField(max_length=7, choices=Answer, default=Answer.UNKNOWN)
     used = models.CharField(max_length=7, choices=Answer, default=Answer.UNKNOWN)
     helpful = models.CharField(max_length=7, choices=Answer, default=Answer.UNKNOWN)
+    # Empty if it was given before this was recorded.
+    given_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         verbose_name_plural = "feedback"

@@ -159,7 +159,8 @@ def _send(channel: Channel, message: Message, topic: str, now: datetime) -> None
             raise push.Gone
         payload = push.payload(title=message.title, lines=message.lines, path=message.path, topic=topic)
         body, headers = _seal(payload, channel.url, channel.push_keys)
-        headers |= {"Urgency": message.priority.value, "Topic": topic}
+        # A dozing Android puts off anything less than high.
+        headers |= {"Urgency": "low" if message.priority is Priority.LOW else "high", "Topic": topic}
         push.post(channel.url, body, headers, allow_private=channel.person.is_staff)
     except push.Gone as gone:
         _drop_subscription(channel, gone.detail, now)

@@ -95,16 +95,19 @@ def seal(
 def post(endpoint: str, body: bytes, headers: Mapping[str, str], *, allow_private: bool) -> None:
     """Hand a sealed message to the push service, or say why not."""
     endpoint = check_endpoint(endpoint, allow_private=allow_private)
-    status = _status_of_post(endpoint, body, headers, allow_private)
+    status, retry_after = _status_of_post(endpoint, body, headers, allow_private)
     if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
         raise Gone
-    if status in FAULTS:
-        raise Refusal("HTTP_ERROR", f"{FAULTS[status]} (HTTP {status}).")
     if not HTTPStatus.OK <= status < HTTPStatus.MULTIPLE_CHOICES:
-        raise errors.from_status(status)
+        cause = "has a fault of its own" if status >= 500 else "turned the message down"
+        refusal = errors.StatusRefusal(status, retry_after)
+        refusal.detail = f"{FAULTS.get(status, f'The push service {cause}')} (HTTP {status})."
+        raise refusal
 
 
-def _status_of_post(endpoint: str, body: bytes, headers: Mapping[str, str], allow_private: bool) -> int:
+def _status_of_post(
+    endpoint: str, body: bytes, headers: Mapping[str, str], allow_private: bool
+) -> tuple[int, str]:
     """The reply's body is never read, so its size doesn't matter. No redirect is followed."""
     from urllib3.exceptions import HTTPError
 
@@ -117,8 +120,9 @@ def _status_of_post(endpoint: str, body: bytes, headers: Mapping[str, str], allo
         with connect(url, allow_private=allow_private, deadline=deadline) as connection:
             connection.request("POST", target, body=body, headers=headers, preload_content=False)
             with closing(connection.getresponse()) as response:
-                return response.status
+                return response.status, response.headers.get("Retry-After", "")
     except (OSError, HTTPError, HTTPException, ValueError) as error:
-        refusal = errors.timed_out() if time.monotonic() >= deadline else errors.from_error(error)
+        code = (errors.timed_out() if time.monotonic() >= deadline else errors.from_error(error)).code
     # Raised out here so that no traceback carries the library's error, which may quote the endpoint.
-    raise refusal
+    cause = "took too long to answer" if code == "TIMED_OUT" else "couldn't be reached from the server"
+    raise Refusal(code, f"The push service {cause}. There is nothing to change on the device.")

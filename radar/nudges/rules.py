@@ -42,7 +42,7 @@ _FIRING = re.compile(r"@\d{4}-\d\d-\d\dT\S+$")
 
 
 class Priority(StrEnum):
-    """How insistently a service should deliver a nudge. Web Push's Urgency header takes these words."""
+    """How insistently a service should deliver a nudge."""
 
     HIGH = "high"
     NORMAL = "normal"

@@ -42,6 +42,7 @@ from radar.nudges.rules import (
     subject_of,
 )
 from radar.rules.circumstances import Situation
+from radar.rules.polling import LONGEST_WAIT, UNSTATED, Retry
 from radar.rules.runs import Kind
 from radar.rules.timing import Mode
 
@@ -258,13 +259,16 @@ def record_nudge(*, claim: LeasedNudge, now: datetime, fault: str = "") -> None:
 
 
 @transaction.atomic
-def record_failure(*, claim: LeasedNudge, fault: str, now: datetime) -> None:
+def record_failure(*, claim: LeasedNudge, fault: str, retry: Retry = UNSTATED, now: datetime) -> None:
     """The items stay in the outbox, and the person is shown the fault."""
     lock(claim.channel.person)
     failures = claim.channel.failures + 1
     # If the lease ran out, another send has taken over, and its outcome must not be overwritten.
     Channel.objects.filter(pk=claim.channel.pk, not_before=claim.channel.not_before).update(
-        not_before=now + back_off(failures), failures=failures, fault=fault, stirred=True
+        not_before=now + max(back_off(failures), min(retry.after, LONGEST_WAIT)),
+        failures=failures,
+        fault=fault,
+        stirred=True,
     )
 
 
@@ -286,6 +290,8 @@ def send_nudge(channel: Channel) -> None:
                 allow_private=claim.channel.person.is_staff,
             )
     except Refusal as refusal:
-        record_failure(claim=claim, fault=refusal.detail, now=timezone.now())
+        record_failure(
+            claim=claim, fault=refusal.detail, retry=getattr(refusal, "retry", UNSTATED), now=timezone.now()
+        )
     else:
         record_nudge(claim=claim, fault=fault, now=timezone.now())

@@ -1,10 +1,12 @@
 """The settings page for the channels that nudges go to, and turning on notifications in a browser."""
 
 from collections.abc import Callable
+from http import HTTPStatus
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.debug import sensitive_post_parameters
@@ -121,6 +123,27 @@ def notify_this_device(request: PersonRequest) -> HttpResponse:
     request.session[RENEWED_ON] = _today()
     messages.success(request, "This device will be notified when something needs you.")
     return back(request, "channels")
+
+
+@sensitive_post_parameters()
+def renew_subscription(request: PersonRequest) -> HttpResponse:
+    """For the service worker, which has no page: it asks for the key, and then posts what it has now."""
+    session_key = request.session.session_key or ""
+    channel = get_object_or_404(request.user.channels, session=session_key)
+    if request.method != "POST":
+        known = {"key": channels.vapid_key().application_server_key, "gone": channel.gone}
+        return JsonResponse({**known, "csrf": get_token(request)})
+    keys = cleaned(SubscriptionForm(request.POST))
+    if (endpoint := keys.pop("endpoint")) != channel.url:
+        add_device(
+            by=request.user,
+            session_key=session_key,
+            endpoint=endpoint,
+            keys=keys,
+            name="",
+            now=timezone.now(),
+        )
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
 def renew_notified_session(get_response: View) -> View:

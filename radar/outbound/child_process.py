@@ -30,7 +30,7 @@ def run(function: str, *arguments: Any, max_seconds: float, max_memory: int = 0,
     """
     child = subprocess.run(
         # The child finds its modules where this process does, and never in the working directory.
-        [sys.executable, "-P", "-m", __name__, str(os.getpid()), str(max_memory), str(niceness)],
+        [sys.executable, "-P", "-Xutf8", "-m", __name__, str(os.getpid()), str(max_memory), str(niceness)],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         # Arguments may be secret, and anyone on the machine can read a command line.
         input=pickle.dumps((function, arguments)),

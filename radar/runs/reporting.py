@@ -10,7 +10,7 @@ from django.db.models import Q
 from personal.core.locks import lock_and_authorize
 from personal.models import Permission, Source
 from radar.items.catching_up import catch_up
-from radar.items.decisions import request_nudge_check, save_inbox_states
+from radar.items.decisions import record_reply, request_nudge_check, save_inbox_states
 from radar.items.queries import items_without_text, latest_by_key
 from radar.items.situation import listens_now
 from radar.items.submitting import NEXT_WAIT_WITHIN, clear_items, submit_item
@@ -108,7 +108,7 @@ def _submit(run: Run, sent: Submission, schedule: Schedule, now: datetime) -> It
 
 def _hand_over_message(run: Run, item: Item, now: datetime) -> None:
     """It becomes the answer to this turn's end. The item stays in the inbox, since nobody has seen it."""
-    item.inbox_state.reply, item.inbox_state.replied_at = run.message, now
+    record_reply(item, run.message, now)
     item.inbox_state.listening_until = now + NEXT_WAIT_WITHIN
     save_inbox_states([item])
     run.message = ""

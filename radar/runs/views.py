@@ -111,6 +111,7 @@ def _news(run: Run, latest: int, made_at: datetime, now: datetime) -> dict[str, 
 def leave_message(request: PersonRequest, run_id: str) -> HttpResponse:
     run = _acted_on(request, run_id)
     acts.leave_message(run=run, by=request.user, **cleaned(MessageForm(request.POST)), now=timezone.now())
+    messages.success(request, "Your message is left.", extra_tags=f"sent:{request.path}")
     return redirect(f"{run.get_absolute_url()}#latest")
 
 

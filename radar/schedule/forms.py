@@ -14,8 +14,6 @@ from personal.core.forms import DurationField, ZoneField
 from radar.rules.intervals import QuietHours
 
 _CLOCK_TIME = re.compile(r"([0-9]{1,2})(?:[:.]([0-9]{2}))?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
-# A bare hour up to this one more often means the afternoon than the night.
-_LAST_SMALL_HOUR = 6
 
 
 @dataclass(frozen=True)
@@ -31,10 +29,6 @@ class _Typed:
     def readings(self) -> list[time]:
         other = self.at.replace(hour=(self.at.hour + 12) % 24)
         return [self.at, other] if self.could_be_either else [self.at]
-
-    @property
-    def is_small_hour(self) -> bool:
-        return self.could_be_either and self.at.hour <= _LAST_SMALL_HOUR
 
 
 def _read(typed: str) -> _Typed:
@@ -52,10 +46,18 @@ def _read(typed: str) -> _Typed:
 
 
 def read_times(typed: str) -> list[time]:
-    """`09:00, 1pm and 17`."""
-    times = [_read(part) for part in _parts(typed)]
-    if any(later.is_small_hour and later.at < earlier.at for earlier, later in pairwise(times)):
-        raise _unclear(typed, "9am, 1pm or 09:00, 13:00")
+    """`09:00, 1pm and 17`. A bare 9 counts only among other 24-hour times that are in order."""
+    parts = _parts(typed)
+    times = list(map(_read, parts))
+    in_order = all(earlier.at < later.at for earlier, later in pairwise(times))
+    is_24_hour = (
+        in_order
+        and not any(each.has_am_or_pm for each in times)
+        and not all(each.could_be_either for each in times)
+    )
+    for part, each in zip(parts, times, strict=True):
+        if each.could_be_either and not (each.in_full or is_24_hour):
+            raise _unclear(part, *(f"{at:%H:%M}" for at in sorted(each.readings)))
     return [each.at for each in times]
 
 
@@ -75,13 +77,25 @@ def _period(typed: str) -> tuple[time, time]:
     if len(ends) != 2:
         raise forms.ValidationError(f"“{typed}” isn't a period. Write one such as 19:00-08:00, or “all day”.")
     start, end = map(_read, ends)
-    if start.has_am_or_pm or end.has_am_or_pm:
-        # The shorter reading is the one that people mean by 1-2pm, 11-1pm and 10pm-6.
-        return min(product(start.readings, end.readings), key=lambda period: _minutes(*period))
-    wraps_round = end.could_be_either and end.at <= start.at and start.at.hour <= 12
-    if (wraps_round or (start.is_small_hour and end.could_be_either)) and not (start.in_full and end.in_full):
-        raise _unclear(typed, "9am-5pm or 09:00-17:00")
-    return start.at, end.at
+    meant, *others = _likely_periods(start, end)
+    if others:
+        raise _unclear(typed, write_period(*meant), write_period(*others[0]))
+    return meant
+
+
+def _likely_periods(start: _Typed, end: _Typed) -> list[tuple[time, time]]:
+    as_written = (start.at, end.at)
+    shortest_first = sorted(product(start.readings, end.readings), key=lambda period: _minutes(*period))
+    if end.has_am_or_pm:
+        # As in 1-2pm and 10-6am.
+        return shortest_first[:1]
+    if start.has_am_or_pm:
+        # 10pm-6 runs past midnight. 7pm-8 may too, or may last an hour.
+        stays_in_its_half = shortest_first[0][1].hour // 12 == start.at.hour // 12
+        return shortest_first if stays_in_its_half else shortest_first[:1]
+    on_24_hour_clock = not end.could_be_either or start.at.hour > 12 or (start.in_full and end.in_full)
+    ascends = start.at < end.at and (end.at.hour == 12 or not start.could_be_either)
+    return [as_written] if on_24_hour_clock or ascends else shortest_first
 
 
 def _minutes(start: time, end: time) -> int:
@@ -93,8 +107,8 @@ def _parts(typed: str) -> list[str]:
     return [part.strip() for part in re.split(r"[,;]|\band\b", typed) if part.strip()]
 
 
-def _unclear(typed: str, examples: str) -> forms.ValidationError:
-    return forms.ValidationError(f"“{typed}” could mean morning or afternoon. Write it like {examples}.")
+def _unclear(typed: str, one: str, other: str) -> forms.ValidationError:
+    return forms.ValidationError(f"“{typed}” could mean {one} or {other}. Write the one that you mean.")
 
 
 class DeclarationForm(forms.Form):
@@ -146,7 +160,9 @@ class PeriodsField(forms.CharField):
 
 class QuietHoursForm(forms.Form):
     every_day = PeriodsField(
-        required=False, max_length=100, help_text="Replaces each day below, except those that you change too."
+        required=False,
+        max_length=100,
+        help_text="Replaces each day below, except those that you change or empty too.",
     )
 
     def __init__(self, *args: Any, week: Sequence[QuietHours], **options: Any) -> None:
@@ -166,4 +182,4 @@ class QuietHoursForm(forms.Form):
 
     def _periods_on(self, day: str) -> list[tuple[time, time]]:
         own: list[tuple[time, time]] = self.cleaned_data[day]
-        return own if own and day in self.changed_data else self.cleaned_data["every_day"] or own
+        return own if day in self.changed_data else self.cleaned_data["every_day"] or own

@@ -27,7 +27,7 @@ from radar.inbox.presenting import Shown
 from radar.inbox.why_now import when_it_comes
 from radar.items import bridges
 from radar.items.queries import items_of, with_ids
-from radar.models import Bridge, Calendar, Channel, Decision, Item, Tray
+from radar.models import Bridge, Calendar, Channel, Decision, Feed, Item, Tray
 from radar.models.decisions import in_short
 from radar.nudges.channels import vapid_key
 from radar.outbound.addresses import mask
@@ -191,6 +191,11 @@ register.simple_tag(faulty_calendars)
 @register.simple_tag
 def feed_counts(person: Person) -> dict[str, int]:
     return feeds_of(person).aggregate(all=Count("pk"), failing=Count("pk", filter=~Q(fault="")))
+
+
+@register.simple_tag
+def stopped_feeds(person: Person) -> QuerySet[Feed]:
+    return feeds_of(person).filter(poll_at=None)[:4]
 
 
 @register.filter

@@ -36,7 +36,7 @@ def follow_getting_started(page, server, docs):
     from tests.factories import PASSWORD
     from tests.senders import paste
 
-    guide = (docs / "getting-started.md").read_text().replace("http://127.0.0.1:8000", server.url)
+    guide = (docs / "getting-started.md").read_text().replace("http://127.0.0.1:8228", server.url)
     ask, read_reply = re.findall(r"```sh\n(curl .*?)```", guide, re.DOTALL)
     pictures = docs / "pictures"
 

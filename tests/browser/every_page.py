@@ -40,6 +40,7 @@ BY_TEMPLATE = [
 NOT_PAGES = [
     *("/", "/healthz", "/inbox/aside/", "/inbox/count/", "/inbox/today/", "/inbox/next-question/"),
     *("/sources/1/heard/", "/sources/1/first-run/", "/agents/a/news/", "/items/a/pickup/"),
+    "/settings/nudges/this-device/renew/",
 ]
 # Only the browser that has just asked for a token is shown these.
 AFTER_A_FORM = ["/settings/devices/code/", "/welcome/", "/sources/1/connect/", "/sources/1/connect/codex/"]

@@ -62,7 +62,7 @@ def test_what_was_typed_outlasts_the_end_of_the_sign_in(page, served):
     sign_in(page, served, then="/rules/new/")
     with page.expect_response(re.compile("/rules/new/")):
         page.get_by_label("What agents should know").fill("Use metric units.")
-    page.context.clear_cookies(name="sessionid")
+    page.context.clear_cookies(name="tactful_session")
     follow(page.locator("main form button.main"))
     expect(page.get_by_text("so that wasn't done")).to_be_visible()
     page.get_by_label("Username").fill("ada")

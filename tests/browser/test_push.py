@@ -35,6 +35,10 @@ COUNT_SHOWN = """() => {
     self.shown = 0;
     registration.showNotification = (...given) => show(...given).then(() => self.shown++);
 }"""
+REPLACE = """({endpoint, ...keys}) => {
+    PushManager.prototype.getSubscription = async () => ({toJSON: () => ({endpoint, keys})});
+    dispatchEvent(Object.assign(new Event("pushsubscriptionchange"), {waitUntil() {}}));
+}"""
 SHOWN = """async () => (await registration.getNotifications()).map(
     each => ({text: `${each.title} ${each.body}`, actions: each.actions.length}))"""
 # Only a real tap may open a window, so the test opens the one that the worker asks for.
@@ -90,6 +94,12 @@ def test_a_push_leads_to_the_question_and_the_waiting_agent_gets_the_answer(brow
             deliver(message)
             wait_for(lambda: worker.evaluate("self.shown") > before, "the notification")
             return worker.evaluate(SHOWN)
+
+        replaced = {**service.subscription, "endpoint": f"{service.subscription['endpoint']}?again"}
+        for subscription in (replaced, service.subscription):
+            worker.evaluate(REPLACE, subscription)
+            now = [(subscription["endpoint"],)]
+            wait_for(lambda now=now: server.rows("SELECT url FROM radar_channel") == now, "the renewal")
 
         (notification,) = shown_after("not JSON")
         assert "Something needs you" in notification["text"]

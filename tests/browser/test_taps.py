@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import sign_in, watched_page
+from tests.browser.driving import follow, sign_in, watched_page
 from tests.browser.test_inbox import Agent, card
 from tests.server import installation, wait_for
 
@@ -162,3 +162,51 @@ def test_a_menu_that_was_left_open_doesnt_take_the_focus_back(page, installed, a
         page.keyboard.press(key)
     expect(card(page, "Foxtrot")).to_be_hidden()
     assert [agent.reads(title)["done"] for title in agent.sent] == [False, False, True]
+
+
+def test_a_double_tap_on_focus_leaves_it_on_and_one_on_end_focus_leaves_it_off(browser, installed):
+    with watched_page(browser, **PHONE) as page:
+        sign_in(page, installed, then="/inbox/")
+        for before, after in (("Focus", "End focus"), ("End focus", "Focus")):
+            double_tap(page, page.get_by_role("button", name=before, exact=True))
+            page.get_by_role("button", name=after, exact=True).tap(trial=True)
+            page.reload()
+            expect(page.locator("#focus")).to_have_text(after)
+
+
+def test_a_draft_is_kept_until_it_is_sent_or_the_person_signs_out(page, installed, agent):
+    def box(title):
+        return card(page, title).locator("textarea")
+
+    def drafts():
+        return page.evaluate("Object.keys(localStorage).filter(key => key.startsWith('draft')).length")
+
+    agent.send("Rename?", "Rebase?", **YES_OR_NO)
+    sign_in(page, installed, then="/inbox/")
+    for title in ("Rebase?", "Rename?"):
+        card(page, title).get_by_text("Type an answer").click()
+        box(title).fill(f"Not yet: {title}")
+        page.keyboard.press("Escape")
+    page.reload()
+    expect(box("Rename?")).to_have_value("Not yet: Rename?")
+    page.context.clear_cookies(name="tactful_session")
+    sign_in(page, installed, then="/inbox/")
+    card(page, "Rename?").get_by_role("button", name="Send").click()
+    expect(page.get_by_text("You answered")).to_be_visible()
+    assert (agent.reads("Rename?")["reply"], drafts()) == ("Not yet: Rename?", 1)
+    page.goto(f"{installed.url}/settings/")
+    follow(page.get_by_role("button", name="Sign out"))
+    assert drafts() == 0
+
+
+def test_closing_a_fold_asks_first(browser, installed, agent):
+    asked = [{"text": "Go on?", "thread": "flood", "acts_within": "1h", **YES_OR_NO}] * 60
+    installed.agent.post("items/batch/", items=asked)
+    with watched_page(browser, **PHONE) as page:
+        sign_in(page, installed, then="/inbox/")
+        double_tap(page, page.get_by_text("Close all unanswered"))
+        assert not installed.agent.get("items/?limit=1")["results"][0]["done"]
+        page.reload()
+        page.get_by_text("Close all unanswered").tap()
+        page.get_by_role("button", name="Close all 60").tap()
+        expect(page.get_by_text("Done with 60 items.")).to_be_visible()

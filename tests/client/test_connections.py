@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from config.client.connections import DEFAULT_URL, Connection, find_connection, saved_path
+from config.client.connections import Connection, find_connection, saved_path
 
-CLAUDE = Connection(DEFAULT_URL, "model", "observer")
+URL = "http://127.0.0.1:8000"
+CLAUDE = Connection(URL, "model", "observer")
 
 
 @pytest.fixture(autouse=True)
@@ -24,6 +25,17 @@ def test_a_host_keeps_its_own_host_token():
 
 
 def test_a_second_host_s_prompts_are_reported_only_if_that_is_asked_for():
-    assert find_connection("codex") == Connection(DEFAULT_URL, "model", "")
-    assert find_connection("codex", token="other") == Connection(DEFAULT_URL, "other", "")
+    assert find_connection("codex") == Connection(URL, "model", "")
+    assert find_connection("codex", token="other") == Connection(URL, "other", "")
     assert find_connection("codex", host_token="given").host_token == "given"
+
+
+@pytest.mark.parametrize(
+    ("files", "port"), [({}, 8228), ({"secret_key": ""}, 8000), ({"port": "9100\n"}, 9100)]
+)
+def test_with_no_address_it_is_that_of_this_users_data_folder(monkeypatch, tmp_path, files, port):
+    saved_path().unlink()
+    monkeypatch.setenv("TACTFUL_DATA_DIR", str(tmp_path))
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    assert find_connection(token="model").url == f"http://127.0.0.1:{port}"

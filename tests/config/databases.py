@@ -21,7 +21,7 @@ def sqlite_file(path):
         if _migrated:
             path.write_bytes(_migrated)
         else:
-            prepare_database()
+            prepare_database(create=True)
             connection.close()
             _migrated.extend(path.read_bytes())
         yield

@@ -61,7 +61,9 @@ def test_five_wrong_passwords_lock_the_name_out_for_a_while(person, client, time
         client.post("/login/", {"username": "ada", "password": "wrong"}).status_code for _ in range(5)
     ]
     assert statuses == [200] * 4 + [429]
-    assert client.post("/login/", {"username": "ada", "password": PASSWORD}).status_code == 429
+    time.go("14:50")
+    for password in (PASSWORD, "wrong"):
+        assert client.post("/login/", {"username": "ada", "password": password}).status_code == 429
     time.go("14:56")
     assert client.post("/login/", {"username": "ada", "password": PASSWORD}).status_code == 302
 
@@ -84,6 +86,13 @@ def test_healthz_needs_a_running_clock(db, client, time):
     assert client.get("/healthz").status_code == 200
     time.go("14:41")
     assert client.get("/healthz").status_code == 503
+
+
+def test_two_names_cant_differ_only_in_case(db, monkeypatch):
+    monkeypatch.setenv("TACTFUL_PASSWORD", PASSWORD)
+    command("person", "add", "zoë")
+    with pytest.raises(CommandError, match="already exists"):
+        command("person", "add", "ZOË")
 
 
 def test_person_add(db, monkeypatch):

@@ -1,8 +1,6 @@
 import json
 import os
-import shutil
 import stat
-import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,21 +9,10 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db.utils import ConnectionHandler
 
-from config.management.commands import backup
-from tests.needs import program
+from config import backups
 from tests.server import installation, wait_for
 
 BATCH = 20
-
-
-def restore(copy, into):
-    """As docs/operations.md says."""
-    if url := into.env["DATABASE_URL"]:
-        command = [program("pg_restore"), "--no-owner", "--single-transaction", "--dbname", url, copy]
-        subprocess.run(command, check=True)
-    else:
-        into.data_dir.mkdir(parents=True)
-        shutil.copy(copy, into.data_dir / "tactful.sqlite3")
 
 
 def test_a_backup_taken_under_write_load_restores(tactful, tmp_path):
@@ -51,8 +38,7 @@ def test_a_backup_taken_under_write_load_restores(tactful, tmp_path):
     assert stat.S_IMODE(copy.stat().st_mode) == 0o600
 
     with installation(tmp_path / "restored") as restored:
-        restore(copy, restored)
-        restored.run("verify")
+        assert "Every checksum holds" in restored.run("restore", copy).stdout
         items = json.loads(restored.run("export", "--person", "ada").stdout)["items"]
     assert before <= {item["public_id"] for item in items}
     assert len(items) % BATCH == 0
@@ -84,7 +70,7 @@ def test_an_empty_database_doesnt_replace_a_backup(db, tmp_path):
 def on_postgresql(monkeypatch, tmp_path):
     """The settings of a PostgreSQL that is never connected to, with only `bin` on PATH."""
     database = {"ENGINE": "django.db.backends.postgresql", "NAME": "tactful", "PASSWORD": "hunter2"}
-    monkeypatch.setattr(backup, "connection", ConnectionHandler({"default": database})["default"])
+    monkeypatch.setattr(backups, "connection", ConnectionHandler({"default": database})["default"])
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     (tmp_path / "bin").mkdir()
     return tmp_path / "bin" / "pg_dump"
@@ -92,7 +78,7 @@ def on_postgresql(monkeypatch, tmp_path):
 
 def test_without_pg_dump_it_says_what_to_install(on_postgresql, tmp_path):
     with pytest.raises(CommandError, match="needs pg_dump on PATH"):
-        backup.back_up(tmp_path / "copy")
+        backups.back_up(tmp_path / "copy")
     assert os.listdir(tmp_path) == ["bin"]
 
 
@@ -106,7 +92,7 @@ def test_a_dump_that_fails_half_way_keeps_the_old_copy_and_its_password_was_no_a
     (tmp_path / "copy").write_text("yesterday's")
 
     with pytest.raises(CommandError, match="pg_dump failed") as failure:
-        backup.back_up(tmp_path / "copy")
+        backups.back_up(tmp_path / "copy")
 
     assert str(failure.value).count("hunter2") == 1
     assert "environment: hunter2" in str(failure.value)

@@ -52,13 +52,13 @@ def test_connecting_again_reuses_the_sources_and_a_token_in_use_goes_on_working(
 
 def test_only_the_browser_that_asked_is_shown_tokens_and_only_live_ones(pages, outsider):
     path = connect(pages).redirect_chain[-1][0]
-    outsider.cookies["form_secret"] = pages.cookies["form_secret"].value
+    outsider.cookies["tactful_form"] = pages.cookies["tactful_form"].value
     assert outsider.get(path).status_code == 404
 
     pages.act(f"/sources/{Source.objects.get(kind='system').pk}/revoke/")
     assert "--host-token" not in options_in(pages.text(path))
 
-    del pages.cookies["form_secret"]
+    del pages.cookies["tactful_form"]
     later = pages.get(path, follow=True).text
     assert "be shown again" in later
     assert "tk_" not in later

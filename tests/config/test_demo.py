@@ -112,9 +112,9 @@ def test_the_served_link_signs_in_with_cookies_of_its_own(untouched):
         assert "/login/" in browser.get(f"{untouched.url}/inbox/", timeout=30).url
         assert "When may the migration run?" in browser.get(link, timeout=30).text
         assert browser.get(f"{untouched.url}/admin/", timeout=30).url.endswith("/admin/")
-        token = {"csrfmiddlewaretoken": browser.cookies["demo_csrftoken"]}
+        token = {"csrfmiddlewaretoken": browser.cookies["demo_csrf"]}
         browser.post(f"{untouched.url}/beliefs/inf-002/approve/", token, allow_redirects=False, timeout=30)
-        assert set(browser.cookies.keys()) == {"demo_sessionid", "demo_csrftoken", "demo_messages"}
+        assert set(browser.cookies.keys()) == {"demo_session", "demo_csrf", "demo_messages"}
 
 
 def test_it_is_mid_afternoon_whatever_the_hour(time):

@@ -185,3 +185,13 @@ def test_a_folder_that_cant_take_the_copy_is_named(pages, settings, tmp_path):
     assert "data folder: No such file" in pages.act(DOWNLOAD)
     with pytest.raises(CommandError, match="data folder: No such file"):
         exported()
+
+
+def test_reasons_that_are_stored_by_short_names_are_whole_everywhere_else(agent):
+    sent = agent.submit(acts_within="1d", skip_digest=True)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT CAST(reasons AS text) FROM radar_decisionrevision")
+        assert len(cursor.fetchone()[0]) < len(json.dumps(sent["reasons"])) / 5
+    (revision,) = json.loads(exported())["decision_revisions"]
+    assert (revision["reasons"], agent.read(sent)["reasons"]) == (sent["reasons"], sent["reasons"])
+    call_command("verify", stdout=StringIO())

@@ -91,6 +91,20 @@ def test_a_large_file_is_left_to_the_clock(folder, erase, time, monkeypatch):
 
 
 @on_sqlite
+@pytest.mark.parametrize(("heard_until", "done_by"), [("15:00", ("15:20", 15)), (None, ("14:40", 16))])
+def test_a_long_rewrite_waits_for_a_quiet_moment_but_for_a_day_at_most(
+    ada, erase, time, monkeypatch, heard_until, done_by
+):
+    monkeypatch.setattr(scrubbing, "REWRITE_AT_ONCE_BYTES", 0)
+    erase()
+    ada.person.sources.update(last_seen_at=time.at(heard_until) if heard_until else time.at(*done_by))
+    let_the_clock_run(time, "15:05")
+    assert unfinished_scrubs().exists()
+    scrubbing.finish_scrubs(now=time.go(*done_by))
+    assert not unfinished_scrubs().exists()
+
+
+@on_sqlite
 def test_a_deleted_account_leaves_nothing_in_the_files(folder, ada):
     leaving = PersonFactory(name=WORD)
     populate(leaving)

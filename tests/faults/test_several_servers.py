@@ -72,7 +72,7 @@ def test_a_phones_code_signs_in_once_between_two_servers(cluster):
 
     def signs_in(server):
         phone, page = requests.Session(), f"{server.url}/phone/"
-        form = {"code": "scanned", "csrfmiddlewaretoken": phone.get(page, timeout=30).cookies["csrftoken"]}
+        form = {"code": "scanned", "csrfmiddlewaretoken": phone.get(page, timeout=30).cookies["tactful_csrf"]}
         together.wait(30)
         return phone.post(page, form, allow_redirects=False, timeout=30).status_code
 

@@ -31,7 +31,9 @@ def main(options: Namespace) -> int:
     if options.print:
         _print(host, review_memory)
         return 0
-    source = _check(connection)
+    source, lacking = check_tokens(connection)
+    for each in lacking:
+        warn(each)
     _write(contents_for(host, review_memory=review_memory), host, connection)
     print(f"{host.label} is connected to {connection.url} as {source}, from its next start.")
     for line in (
@@ -91,12 +93,14 @@ def _about_memory(host: Host, connection: Connection, review_memory: bool) -> It
         )
 
 
-def _check(connection: Connection) -> str:
-    """The source's name, if the server takes the tokens."""
+def check_tokens(connection: Connection) -> tuple[str, list[str]]:
+    """The source's name and what it can't do, if the server takes the tokens."""
     source = Api(connection).source
-    for permission, loss in (("plan", "get your rules"), ("submit", "ask you anything")):
-        if permission not in source["permissions"]:
-            warn(f"{source['name']} isn't allowed `{permission}`, so the agent won't {loss}.")
+    lacking = [
+        f"{source['name']} isn't allowed `{permission}`, so the agent won't {loss}."
+        for permission, loss in (("plan", "get your rules"), ("submit", "ask you anything"))
+        if permission not in source["permissions"]
+    ]
     if connection.host_token:
         try:
             observer = Api(connection._replace(token=connection.host_token)).source
@@ -104,7 +108,7 @@ def _check(connection: Connection) -> str:
             raise Fault(f"{connection.url} refused the host token. Give another with --host-token.") from None
         if "observe" not in observer["permissions"]:
             raise Fault("The host token must be that of a system source allowed `observe`.")
-    return str(source["name"])
+    return str(source["name"]), lacking
 
 
 def _print(host: Host, review_memory: bool) -> None:

@@ -10,7 +10,7 @@ from config.client.api import MAX_CHOICE, MAX_CHOICES, MAX_TEXT, MAX_TITLE
 from config.client.files import Json
 from config.client.hooks.reports import Reporter
 from config.client.hosts.base import Event
-from personal.rules.text import CONTEXT_LINES, one_line, storable
+from personal.rules.text import CONTEXT_LINES, storable
 from radar.rules.runs import MAX_BLOCKS, Block, Kind, Shape, text_of
 
 # Characters that Python calls printable, but that draw nothing: fillers, joiners and variation selectors.
@@ -37,7 +37,7 @@ def visible(text: str) -> str:
 
 def fits_a_button(words: str) -> bool:
     """The server gives back a choice as it showed it, so only one that needs no tidying is offered."""
-    return 0 < len(words) <= MAX_CHOICE and words == one_line(storable(words))
+    return 0 < len(words) <= MAX_CHOICE and [words] == storable(words).strip().splitlines()
 
 
 def _item(run: Reporter, kind: Kind, doing: str, **fields: Any) -> Json:

@@ -170,6 +170,10 @@ class Host:
     def folder(self) -> Path:
         return user_folder(self.folder_variable, self.default_folder)
 
+    def seems_ready(self) -> bool:
+        """As far as its files show, `last_step` has been taken."""
+        return True
+
     def hooks_file(self) -> Path:
         """Its settings for hooks, or the plugin."""
         return self.folder() / "settings.json"

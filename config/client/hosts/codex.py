@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 from typing import ClassVar
 
-from config.client.files import Json
+from config.client.files import Json, read_bytes
 from config.client.host_settings import Edit, Entry
 from config.client.hosts.base import Event, Host, Moment, field
 from radar.rules.runs import Listens
@@ -49,6 +49,9 @@ class Codex(Host):
     def request_listens(self, event: Event) -> Listens:
         """It hides its dialog and queues typing while a hook runs."""
         return Listens.WHILE_AWAY
+
+    def seems_ready(self) -> bool:
+        return b"trusted_hash" in read_bytes(self.folder() / "config.toml")
 
     def hooks_file(self) -> Path:
         return self.folder() / "hooks.json"

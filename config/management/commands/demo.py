@@ -1,4 +1,5 @@
 import secrets
+import threading
 from typing import Any
 
 from django.conf import settings
@@ -9,6 +10,7 @@ from config import demo
 from config.database import prepare_database
 from config.demo import worked_afternoon, worked_review
 from config.demo.afternoon import seed_afternoon
+from config.demo.agents import keep_listening
 from config.demo.entrance import entrance_path
 from config.management.commands import serve
 from personal.rules.times import on_the_clock
@@ -34,9 +36,9 @@ class Command(BaseCommand):
             raise CommandError("The demo keeps out of real databases. Run `tactful demo` with no --settings.")
         if options["meeting_ended"] and not options["serve"]:
             raise CommandError("--meeting-ended goes with --serve.")
-        prepare_database()
+        prepare_database(create=True)
         if options["serve"]:
-            page = "review" if example == "personal" else "inbox"
+            page = {"personal": "review", "radar": "inbox"}.get(example or "", "agents")
             call_command(_Server(page, options["meeting_ended"]), port=options["port"])
         else:
             chosen = [EXAMPLES[example]] if example else EXAMPLES.values()
@@ -53,13 +55,14 @@ class _Server(serve.Command):
         password = secrets.token_urlsafe(12)
         afternoon = seed_afternoon(password=password, meeting_ended=self.meeting_ended, now=timezone.now())
         person = afternoon.person
+        threading.Thread(target=keep_listening, args=[afternoon.agents], daemon=True).start()
         link = settings.BASE_URL + entrance_path(person, self.page)
         meeting = "ended" if self.meeting_ended else "ends"
         self.stdout.write(
             "This is a demo. Its items and models are scripted, and all of it is deleted when you stop it.\n"
             f"It is mid-afternoon there. A meeting {meeting} at "
             f"{on_the_clock(afternoon.meeting_ends, person.zone)}.\n"
-            "Three coding agents got stuck during it, and their questions come at the break.\n\n"
+            "Three coding agents got stuck during it. Open one now, or let their questions come at the break.\n\n"
             f"Open this link, which signs you in:\n\n  {link}\n\n"
             f"Name: {person.username}\nPassword: {password}\nPress Ctrl-C to stop."
         )

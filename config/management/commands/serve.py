@@ -9,6 +9,7 @@ import uvicorn
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
+from config import data_folder, service
 from personal.core import triggers
 from personal.models import Person
 from radar import clock
@@ -21,12 +22,14 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1")
-        parser.add_argument("--port", type=int, default=settings.PORT)
+        parser.add_argument("--port", type=int, default=settings.PORT, help="the data folder remembers it")
         parser.add_argument("--workers", type=int, default=1, help="server processes; one is usually enough")
         parser.add_argument("--no-clock", action="store_true", help="if `tactful clock` runs elsewhere")
 
     def handle(self, *, host: str, port: int, workers: int, no_clock: bool, **options: Any) -> None:
         self.check_port(host, port)
+        data_folder.remember_port(settings.DATA_DIR, port)
+        service.remember_options(host=host, workers=workers, no_clock=no_clock)
         # Worker processes read the settings afresh.
         os.environ["TACTFUL_PORT"] = str(port)
         settings.PORT = port
@@ -68,6 +71,9 @@ class Command(BaseCommand):
                 "To reach it from another machine, set TACTFUL_BASE_URL to the address you use."
             )
         if not Person.objects.exists():
-            link = settings.BASE_URL + setup_path()
-            self.stdout.write(f"\nOpen this link to make your account. It works once:\n\n  {link}\n\n")
+            self.stdout.write(invitation())
         self.stdout.flush()
+
+
+def invitation() -> str:
+    return f"\nOpen this link to make your account. It works once:\n\n  {settings.BASE_URL}{setup_path()}\n\n"

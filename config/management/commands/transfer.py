@@ -55,9 +55,8 @@ def transfer(path: Path) -> int:
             MigrationRecorder(each).applied_migrations() for each in (connections[_SOURCE], connection)
         )
         if theirs.keys() != ours.keys():
-            raise CommandError(
-                f"{path} isn't from this version of Tactful. Take a new one with `tactful backup`."
-            )
+            advice = "Run `tactful verify` on its data folder, which upgrades it, and take a new backup."
+            raise CommandError(f"{path} isn't from this version of Tactful. {advice}")
         models = _models()
         copied = sum(map(_copy, models))
     with connection.cursor() as cursor:

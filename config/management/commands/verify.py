@@ -5,14 +5,20 @@ from django.core.management import BaseCommand, CommandError
 
 from personal.core import integrity as personal
 from personal.core import triggers
+from personal.core.database import file_faults
 from radar.data import integrity as radar
 
 
 class Command(BaseCommand):
-    help = "Check every checksum and history. Exits with 1 if anything is damaged."
+    help = "Check the database's file, and every checksum and history. Exits with 1 if anything is damaged."
     requires_migrations_checks = True
 
     def handle(self, **options: Any) -> None:
+        if broken := file_faults():
+            self.stdout.write("\n".join(broken))
+            raise CommandError(
+                "The database's file is damaged. Bring back a backup with `tactful restore FILE`."
+            )
         unguarded = [
             f"{table}: its trigger is missing; `tactful migrate` restores it" for table in triggers.missing()
         ]

@@ -23,6 +23,11 @@ document.addEventListener("visibilitychange", () => document.hidden || announce(
 // A page that nobody can see must not pass for one that the person is watching.
 document.addEventListener("htmx:confirm", (event) => document.hidden && event.target.matches("[data-while-visible]") && event.preventDefault());
 
+if (!sessionStorage.getItem("renewed")) {
+  sessionStorage.setItem("renewed", "yes");
+  navigator.serviceWorker?.getRegistration("/").then((registration) => registration?.active?.postMessage("renew"));
+}
+
 // Acts in place
 
 // Each act on a card, oldest first. Answers may arrive in another order, so `u` waits for the one that it undoes.
@@ -98,17 +103,22 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   htmx.process(line);
 });
 
-// The stylesheet makes an answer's button ignore taps just after it appears. It does so again when the page
-// changes shape, or a menu that covered it closes.
-function ignoreTapsBriefly() {
-  for (const animation of document.getAnimations()) {
-    if (animation.animationName === "ignore-taps") animation.currentTime = 0;
-  }
+// The stylesheet makes a control ignore taps just after it appears. It does so again when the page changes
+// shape or a menu that covered it closes, and for whatever a swap has moved or given a new meaning.
+const guards = () => document.getAnimations().filter((each) => each.animationName === "ignore-taps");
+const ignoreTapsBriefly = () => guards().forEach((guard) => (guard.currentTime = 0));
+
+function placeOf({ effect: { target } }) {
+  const { top, left } = target.getBoundingClientRect();
+  return [target.form?.getAttribute("action"), target.textContent, Math.round(top), Math.round(left)].join();
 }
+
+let before = new Map();
+document.addEventListener("htmx:beforeSwap", () => (before = new Map(guards().map((guard) => [placeOf(guard), guard.currentTime]))));
+document.addEventListener("htmx:afterSwap", () => guards().forEach((guard) => (guard.currentTime = before.get(placeOf(guard)) ?? 0)));
 
 new ResizeObserver(ignoreTapsBriefly).observe(one("#cards") ?? one("main"));
 document.addEventListener("toggle", ignoreTapsBriefly, { capture: true });
-document.addEventListener("htmx:afterSwap", ({ target }) => !target.matches("#new-count, #aside, #runs, #latest, .pickup") && ignoreTapsBriefly());
 one("#notice").addEventListener("click", ignoreTapsBriefly);
 
 function warn(words) {
@@ -179,7 +189,7 @@ one("#show-keys").hidden = false;
 document.addEventListener("pointerdown", () => (byKey = false));
 document.addEventListener("keydown", (event) => {
   byKey = true;
-  const sends = event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea[name=reply]");
+  const sends = event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea[data-draft]");
   if (sends) event.target.form.requestSubmit();
   const typing = event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
   if (typing || event.ctrlKey || event.metaKey || event.altKey || !keysOn.checked || !KEYS[event.key]) return;

@@ -1,4 +1,4 @@
-// Shows each push, and opens its page on a tap. It fetches nothing, so it caches no item and writes no receipt.
+// Shows each push, and opens its page on a tap. It fetches no page, so it caches no item and writes no receipt.
 "use strict";
 
 self.addEventListener("install", () => self.skipWaiting());
@@ -19,6 +19,22 @@ self.addEventListener("push", (event) => {
   const options = { body, tag, renotify: true, icon: "/static/tactful/icon-192.png", data: { path } };
   event.waitUntil(self.registration.showNotification(title, options));
 });
+
+// A browser may replace a subscription. Not every one says so, so an open page asks for this check too.
+const RENEW = "/settings/nudges/this-device/renew/";
+
+async function renew() {
+  const asked = await fetch(RENEW, { redirect: "manual" });
+  if (!asked.ok || Notification.permission !== "granted") return;
+  const { key, gone, csrf } = await asked.json();
+  const { pushManager } = self.registration;
+  if (gone) await (await pushManager.getSubscription())?.unsubscribe();
+  const subscription = (await pushManager.getSubscription()) ?? (await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key }));
+  const { endpoint, keys } = subscription.toJSON();
+  await fetch(RENEW, { method: "POST", headers: { "X-CSRFToken": csrf }, body: new URLSearchParams({ endpoint, ...keys }) });
+}
+
+for (const name of ["pushsubscriptionchange", "message"]) self.addEventListener(name, (event) => event.waitUntil(renew()));
 
 // No open page is led elsewhere, since it may hold an answer that is half typed.
 async function show(path) {

@@ -1,5 +1,4 @@
 import sys
-from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -37,9 +36,6 @@ class Command(TactfulCommand):
         report = import_file(
             person=self.person(person), data=data, scope=scope, reading=reading, now=timezone.now()
         )
-        # The report quotes the file, which may have letters that the terminal's encoding lacks.
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
         self.stdout.write(str(report))
         for note in report.notes:
             self.stdout.write(note)

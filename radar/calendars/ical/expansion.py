@@ -218,13 +218,14 @@ class Series:
             raise Unreadable("changes the later occurrences of a series that isn't in the file")
 
     def _repeats_by_itself(self, override: Override) -> bool:
-        """Lotus Notes puts a series on an override. Others only copy the master's rule, which we ignore."""
+        """Lotus Notes puts a series on an override, and so does Outlook when it copies one.
+
+        Others only repeat the master's rule there, which is ignored.
+        """
         repeats = override.event.repeats
         if not repeats or any(repeats == master.repeats for master in self._masters):
             return False
-        return override.and_future or (
-            not self._masters and utc(override.event.start) == utc(override.replaces)
-        )
+        return override.and_future or not self._masters
 
 
 def _latest(revisions: list[Event]) -> list[Event]:

@@ -19,5 +19,6 @@ class Command(TactfulCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
         turn_on(options["folder"])
         self.stdout.write(f"Rules are now compared by meaning. To stop, delete {settings.MODEL_DIR}.")

@@ -14,6 +14,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
 
+from config import data_folder
 from personal.accounts.sources import add_source
 from personal.models import Permission, Person
 from radar.schedule.context import changing_facts
@@ -82,7 +83,7 @@ def installed():
         tactful = Installation(Path(folder))
         tactful.env["DJANGO_SETTINGS_MODULE"] = "tests.benchmarks.speed.settings"
         tactful.env.update(TACTFUL_RATE_LIMIT="off", TACTFUL_MAX_OPEN_ITEMS="off")
-        tactful.data_dir.mkdir()
+        data_folder.make(tactful.data_dir)
         use_database_of(tactful)
         call_command("migrate", run_syncdb=True, verbosity=0)
         try:

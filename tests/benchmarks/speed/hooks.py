@@ -23,7 +23,7 @@ def hooks():
         machine.env.update(TACTFUL_URL=tactful.start().url, TACTFUL_TOKEN=token)
         machine.tactful("connect", "claude-code")
         settings = json.loads((machine.home / ".claude/settings.json").read_text())
-        hook = settings["hooks"]["SessionStart"][0]["hooks"][0]["command"]
+        hook = settings["hooks"]["PostToolUse"][0]["hooks"][0]["command"]
 
         def run(command, event_name=""):
             event = {"hook_event_name": event_name, "session_id": "s", "tool_input": {"command": "ls"}}

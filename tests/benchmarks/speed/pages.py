@@ -78,8 +78,8 @@ def pages():
             source.person.save()
             _history(source, revisions)
             item = _today(source)
-            session = tactful.start().signed_in().cookies["sessionid"]
-            sites[revisions] = (tactful.port, f"sessionid={session}", item)
+            session = tactful.start().signed_in().cookies["tactful_session"]
+            sites[revisions] = (tactful.port, f"tactful_session={session}", item)
 
         for name, path in [
             ("Inbox", "/inbox/"),

@@ -213,7 +213,7 @@ def test_a_card_offers_to_replace_a_rule_in_its_scope_that_shares_its_words(page
     agent.propose("Prefers long answers.", basis="Said so.", applied_scope="work")
     assert re.findall(r'name="replaces" value="(.*?)"', pages.text("/review/")) == ["rule-001"]
 
-    assert "in place of rule-001" in do(pages, "adopt", replaces="rule-001")
+    assert "in place of rule-001" in do(pages, "adopt", replaces="rule-001", confirmed="")
     assert agent.rules("work") == ["rule-005", "rule-003"]
 
 

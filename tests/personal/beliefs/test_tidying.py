@@ -60,7 +60,7 @@ def test_replace_it_gives_no_more_than_the_main_button_would(pages, agent, seen)
     write(pages, "Skip full derivations.")
     agent.propose(evidence=seen, applied_scope="*")
     assert pages.text("/review/").count('action="/beliefs/inf-001/narrow/"') == 2
-    do(pages, "narrow", replaces="rule-001")
+    do(pages, "narrow", replaces="rule-001", confirmed="")
     assert lines(agent, "work") == ["- inf-001 [inferred and approved, in work] Prefers full derivations."]
     assert agent.rules("home") == []
 

@@ -110,9 +110,9 @@ def test_changing_the_password_twice_leaves_them_signed_in(pages):
     form = rendered(
         old_password=PASSWORD, new_password1="three tall herons", new_password2="three tall herons"
     )
-    before = pages.cookies["sessionid"].value
+    before = pages.cookies["tactful_session"].value
     pages.post("/settings/password/", form)
-    pages.cookies["sessionid"] = before
+    pages.cookies["tactful_session"] = before
     again = pages.post("/settings/password/", form, follow=True)
     assert again.request["PATH_INFO"] == "/settings/password/"
     assert said(again)[0].startswith("Your password is changed")

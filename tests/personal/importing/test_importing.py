@@ -1,4 +1,4 @@
-from io import BytesIO, StringIO, TextIOWrapper
+from io import StringIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -94,14 +94,6 @@ def test_a_file_that_cannot_go_in_says_why(person, pages, run, text, said):
     file = SimpleUploadedFile("memories.txt", text.encode())
     assert said in words(pages.post("/about/import/", {"file": file, "scope": "*"}).text)
     assert not person.beliefs.exists()
-
-
-def test_the_report_is_written_in_any_encoding(person, tmp_path, monkeypatch):
-    (tmp_path / "memories").write_text("---\nname: Zoë\n---\nHikes", encoding="utf-8")
-    written = BytesIO()
-    monkeypatch.setattr("sys.stdout", TextIOWrapper(written, encoding="ascii", write_through=True))
-    call_command("import", tmp_path / "memories", "--person", "ada")
-    assert rb"Zo\xeb" in written.getvalue()
 
 
 def test_a_missing_file_is_named(person, tmp_path):

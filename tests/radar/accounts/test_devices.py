@@ -81,7 +81,7 @@ def test_an_address_that_a_phone_cannot_use_is_explained(pages, settings):
     settings.BASE_URL = "http://127.0.0.1:8000"
     page = pages.post(PAGE, {"password": PASSWORD}).content.decode()
     assert "can’t reach Tactful" in page
-    assert "tailscale serve --bg 8000" in page
+    assert "tailscale serve --bg 8228" in page
     assert not SignInCode.objects.exists()
 
 
@@ -101,7 +101,7 @@ def test_each_device_can_be_signed_out_by_its_owner_alone(pages, person, outside
 
 def test_nobody_else_is_shown_the_code(pages, outsider):
     new_code(pages)
-    outsider.cookies["form_secret"] = pages.cookies["form_secret"].value
+    outsider.cookies["tactful_form"] = pages.cookies["tactful_form"].value
     assert outsider.get(CODE).url == PAGE
 
 

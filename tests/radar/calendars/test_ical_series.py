@@ -242,3 +242,9 @@ def test_skipping_ahead_gives_what_stepping_from_the_start_does(first, pattern, 
     expected = sorted(s.astimezone(UTC) for s in stepped if s > MARCH.start - timedelta(hours=1))
     series = event(f"DTSTART;TZID=Europe/Berlin:{first:%Y%m%dT%H%M%S}", "DURATION:PT1H", f"RRULE:{rule}")
     assert [each.start for each in read(series).intervals] == expected
+
+
+def test_a_copied_series_with_a_stray_recurrence_id_and_no_master_is_a_series():
+    copied = event("RECURRENCE-ID:20260302T080000Z", *BERLIN, "RRULE:FREQ=WEEKLY;COUNT=3")
+    assert busy(copied) == busy(event(*BERLIN, "RRULE:FREQ=WEEKLY;COUNT=3"))
+    assert len(busy(copied)) == 3

@@ -198,3 +198,23 @@ def test_a_belief_whose_only_use_was_pruned_isnt_called_unused(person, pages, ag
         assert not unused_beliefs(person, timezone.now()).exists()
     with after(days=150):
         assert unused_beliefs(person, timezone.now()).exists()
+
+
+def test_feedback_starts_an_items_age_again(person, pages, agent):
+    item = agent.submit(valid_until="2020-01-01")
+    pages.act(CHOOSE, item_days=30)
+    with after(days=20):
+        pages.act(f"/items/{item['id']}/feedback/", helpful="no")
+    for days, kept in ((40, True), (60, False)):
+        with after(days=days):
+            run_the_clock()
+        assert person.items.exists() == kept
+
+
+def test_an_old_run_goes_with_its_task(person, pages, agent):
+    agent.post("runs/", {"thread": "one", "host": "Codex", "task": "Fix it."})
+    pages.act(CHOOSE, item_days=30)
+    with after(days=40):
+        agent.post("runs/", {"thread": "two", "host": "Codex"})
+        run_the_clock()
+    assert [run.thread for run in person.runs.all()] == ["two"]

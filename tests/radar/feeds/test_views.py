@@ -107,3 +107,22 @@ def test_another_person_is_turned_away(pages, outsider, site, client):
     assert "Diary" not in outsider.text("/feeds/")
     assert "You follow" not in outsider.text("/sources/")
     assert client.get("/feeds/").url.startswith("/login/")
+
+
+@pytest.mark.slow
+def test_a_feed_that_has_gone_is_told_of_and_takes_a_new_address(pages, site):
+    site.serve(rss(entry("One"), title="News"))
+    pages.act("/feeds/", url=site.url("/old"), **TERMS)
+    page = f"/feeds/{Feed.objects.get().pk}/"
+    site.fail(410, path="/old")
+    pages.act(f"{page}sync/")
+    assert "Nothing more will come from" in pages.text("/inbox/")
+    assert "HTTP 410" in refused(pages, page, name="News", url=site.url("/old"), **TERMS)
+
+    site.serve(rss(entry("Two"), entry("One")))
+    pages.act(page, name="News", url=site.url("/new"), **TERMS)
+    pages.act(f"{page}sync/")
+    assert "Nothing more will come from" not in pages.text("/inbox/")
+    assert sorted(Item.objects.values_list("title", flat=True)) == ["One", "Two"]
+    pages.act(f"{page}remove/")
+    assert "You have removed that feed." in pages.get(page, follow=True).text

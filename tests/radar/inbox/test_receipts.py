@@ -1,7 +1,7 @@
 """A human receipt is written when a page view presents an item's text, and at no other time."""
 
 import pytest
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.test import Client
 from django.test.signals import template_rendered as rendered
 
@@ -120,6 +120,21 @@ def test_an_item_that_changes_while_its_page_is_made_is_rendered_again(monitor, 
     while_rendering(lambda: monitor.post(f"items/{due['id']}/withdraw/"))
     assert ENDING not in pages.text("/inbox/")
     assert nothing_was_presented()
+
+
+def test_the_inbox_opens_though_an_item_changes_whenever_it_can(monitor, pages, while_rendering):
+    def update():
+        # Another sender waits for the lock, which the test's own transaction stands in for.
+        if len(connection.atomic_blocks) == outside:
+            monitor.submit(f"Progress {Decision.objects.count()}.", key="progress", acts_within="10m")
+            while_rendering(update)
+
+    outside = len(connection.atomic_blocks)
+    update()
+    page = pages.text("/inbox/")
+    (receipt,) = HumanReceipt.objects.all()
+    assert (receipt.item.text, receipt.revision) == ("Progress 1.", 1)
+    assert "Progress 1." in page
 
 
 def test_polling_for_the_count_writes_none(pages, due):

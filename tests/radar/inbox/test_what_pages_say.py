@@ -105,15 +105,32 @@ def test_quiet_hours_are_read_as_meant(pages, typed, saved):
     assert Schedule.objects.get().quiet_hours == [[0, *saved.split("-")]]
 
 
-@pytest.mark.parametrize("typed", ["9-5", "09-5", "9:00-5:30", "12-1", "1-2", "10-6"])
-def test_hours_that_could_be_morning_or_afternoon_are_refused(pages, typed):
-    assert "could mean morning or afternoon" in pages.post(QUIET_HOURS, {"monday": typed}).text
+@pytest.mark.parametrize(
+    ("typed", "readings"),
+    [
+        ("7pm-8", "19:00-20:00 or 19:00-08:00"),
+        ("9-5", "09:00-17:00 or 21:00-05:00"),
+        ("09-5", "09:00-17:00 or 09:00-05:00"),
+        ("9:00-5:30", "09:00-17:30 or 21:00-05:30"),
+        ("12-1", "12:00-13:00 or 00:00-01:00"),
+        ("7-9", "07:00-09:00 or 19:00-21:00"),
+    ],
+)
+def test_hours_that_could_be_morning_or_afternoon_are_refused_with_both_readings(pages, typed, readings):
+    assert f"could mean {readings}." in pages.post(QUIET_HOURS, {"monday": typed}).text
     assert Schedule.objects.get().quiet_hours == []
 
 
-def test_so_are_such_digest_times(pages):
-    refused = pages.post("/settings/", {"timezone": "UTC", "digest_times": "9, 1, 5"})
-    assert "could mean morning or afternoon" in refused.text
+@pytest.mark.parametrize("typed", ["9, 1, 5", "9, 1pm, 8", "9, 13, 8", "9"])
+def test_so_are_such_digest_times(pages, typed):
+    refused = pages.post("/settings/", {"timezone": "UTC", "digest_times": typed})
+    assert "“9” could mean 09:00 or 21:00." in refused.text
+
+
+def test_a_day_that_was_emptied_gets_no_hours_from_every_day(pages):
+    pages.act(QUIET_HOURS, saturday="all day")
+    pages.act(QUIET_HOURS, every_day="22:00-07:00", saturday="")
+    assert [day for day, *_ in Schedule.objects.get().quiet_hours] == [0, 1, 2, 3, 4, 6]
 
 
 def test_every_day_replaces_what_it_saved_before(pages):

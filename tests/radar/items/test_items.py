@@ -13,7 +13,7 @@ def test_an_item_needs_only_text(agent):
     assert set(agent.read(decision)) == set(ItemSerializer().fields)
     assert (decision["status"], decision["resolution"], decision["mode"]) == ("PENDING", "SOURCE", "DIGEST")
     assert decision["message"] == "It will surface in the person's digest at 2026-10-15T17:00:00Z."
-    assert decision["page_url"] == f"http://127.0.0.1:8000/items/{decision['id']}/"
+    assert decision["page_url"] == f"http://127.0.0.1:8228/items/{decision['id']}/"
     assert all(reason["ref"] and reason["text"].endswith(".") for reason in decision["reasons"])
 
 

@@ -75,7 +75,7 @@ def test_a_running_server_takes_up_the_model_without_a_restart(server):
     page = session.get(f"{server.url}/review/", timeout=30)
     session.post(
         f"{server.url}/beliefs/inf-001/adopt/",
-        {"csrfmiddlewaretoken": session.cookies["csrftoken"]},
+        {"csrfmiddlewaretoken": session.cookies["tactful_csrf"]},
         timeout=30,
     )
     assert "May repeat" not in session.get(page.url, timeout=30).text

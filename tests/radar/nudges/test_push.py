@@ -48,7 +48,7 @@ def test_a_nudge_is_signed_and_encrypted_and_leads_to_its_item(service, phone, a
     (sent,) = service.pushes
     assert "Ship “größe” 🙂?" in sent.message["title"] + sent.message["body"]
     assert sent.message["path"] == f"/items/{item['id']}/"
-    assert (sent.headers["Urgency"], sent.headers["Topic"]) == ("normal", sent.message["tag"])
+    assert (sent.headers["Urgency"], sent.headers["Topic"]) == ("high", sent.message["tag"])
     page = phone.text(PAGE)
     assert f'data-push-key="{sent.key}"' in page
     assert "Chrome on Android" in page
@@ -93,6 +93,21 @@ def test_the_service_answers_201_403_410_413_and_429_in_turn(service, phone, age
     assert all(f"Answered with {status}" in service.pushes[-1].message["body"] for status in (413, 429))
     assert len({each.key for each in service.pushes}) == 1
     assert SECRET not in caplog.text
+
+
+def test_a_push_services_fault_is_its_own_and_its_retry_after_is_kept(service, agent, person, time):
+    service.server.serve(status=503, headers={"Retry-After": "1800"})
+    ask(agent)
+    channel = person.channels.get()
+    assert channel.fault == "The push service has a fault of its own (HTTP 503)."
+    assert channel.not_before == time.at("15:10")
+
+
+def test_a_subscription_that_the_browser_replaces_is_renewed(service, phone, pages, outsider, person):
+    renew, newer = f"{TURN_ON}renew/", {**service.subscription, "endpoint": service.server.url("/newer")}
+    assert phone.get(renew).json()["gone"] is False
+    assert [each.post(renew, newer).status_code for each in (outsider, pages, phone)] == [404, 404, 204]
+    assert (person.channels.get().url, str(person.channels.get())) == (newer["endpoint"], "Chrome on Android")
 
 
 def test_a_device_has_a_test_and_counts_only_and_removal(service, phone, agent, person, outsider):

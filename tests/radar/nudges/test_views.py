@@ -113,7 +113,7 @@ def test_a_channel_fails_hangs_and_recovers(pages, staff, agent, hook, channel, 
     message = hook.requests[-1].json()
     label, link = message["message"].split("\n")
     assert message["title"] == "1 item from agent"
-    assert link.startswith("http://127.0.0.1:8000/items/")
+    assert link.startswith("http://127.0.0.1:8228/items/")
     assert "X-Priority: 5" in label
     assert "@channel" not in label
     assert "*" not in label

@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from radar.models import HumanReceipt, Item, Schedule
+from radar.models import Channel, HumanReceipt, Item, Schedule
+from radar.nudges.sending import claim_nudge
 from tests.clients import Api, error, queries_for
 
 TASK = "Fix the zanzibar test"
@@ -186,3 +187,28 @@ def test_so_they_are_from_what_open_pages_poll(agent, pages, outsider):
     pickup = f"{page_of(ask(agent))}pickup/"
     assert "shop" in pages.text(first_run)
     assert (outsider.get(first_run).status_code, outsider.get(pickup).status_code) == (404, 404)
+
+
+def test_a_finished_turn_isnt_nudged_until_the_person_has_stopped_typing(person, agent, time):
+    def nudged(clock):
+        now = time.go(clock)
+        claim = claim_nudge(channel=channel, now=now)
+        return claim and (claim.message.title, claim.message.lines)
+
+    channel = Channel.objects.create(person=person, url="json://example.org", not_before=time.at("14:40"))
+    start(agent)
+    finish(agent)
+    time.go("14:41")
+    start(agent, "another")
+    assert not nudged("14:42:30")
+    assert nudged("14:43:01") == ("1 item from agent", ("Finished",))
+
+
+def test_a_request_isnt_nudged_while_its_run_is_being_watched(person, agent, pages, time):
+    channel = Channel.objects.create(person=person, url="json://example.org", not_before=time.at("14:40"))
+    run = start(agent)
+    ask(agent)
+    made_at = int(time.go("14:42").timestamp())
+    assert "Show" in pages.text(f"{run}news/", latest=0, made_at=made_at)
+    assert not claim_nudge(channel=channel, now=time.go("14:42:05"))
+    assert claim_nudge(channel=channel, now=time.go("14:42:11"))

@@ -1,0 +1,76 @@
+import time
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import DatabaseError
+
+from config import service
+from config.client.api import Api
+from config.client.connections import Connection
+from config.client.faults import Fault
+from config.database import require_database
+from config.management.commands.serve import invitation
+from personal.models import Person
+
+# The first start makes or upgrades the database.
+SECONDS_TO_START = 20
+
+
+class Command(BaseCommand):
+    help = "Run Tactful at login, with the settings that `serve` last had."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("action", choices=["install", "uninstall", "status"])
+
+    def handle(self, *, action: str, **options: Any) -> None:
+        self.manager = service.manager()
+        if action != "install" and not self.manager.path.exists():
+            raise CommandError("The service isn't installed. `tactful service install` does that.")
+        try:
+            getattr(self, action)()
+        except Fault as fault:
+            raise CommandError(fault) from fault
+
+    def install(self) -> None:
+        job, by_hand = service.Job(), _answers() and not self.manager.is_running()
+        self.manager.install(job)
+        self.stdout.write(f"Wrote {self.manager.path}. Tactful now starts when you log in.")
+        if by_hand:
+            self.stdout.write("Stop the server that you started yourself, and the service takes over.")
+        give_up_at = time.monotonic() + SECONDS_TO_START
+        while not _answers() and time.monotonic() < give_up_at:
+            time.sleep(0.3)
+        if not _answers():
+            self.stderr.write(f"It hasn't answered yet. Its log is in {self.manager.log}.")
+        self.say_where(job)
+
+    def uninstall(self) -> None:
+        self.manager.uninstall()
+        self.stdout.write(f"Tactful no longer starts at login. Your data stays in {settings.DATA_DIR}.")
+
+    def status(self) -> None:
+        if not (self.manager.is_running() and _answers()):
+            raise CommandError(
+                f"The service is installed, but isn't answering. Its log is in {self.manager.log}."
+            )
+        self.stdout.write("The service is running.")
+        self.say_where(service.Job())
+
+    def say_where(self, job: service.Job) -> None:
+        settings.BASE_URL = job.settings.get("TACTFUL_BASE_URL", settings.BASE_URL).rstrip("/")
+        self.stdout.write(f"Tactful is at {settings.BASE_URL}/ and keeps its data in {settings.DATA_DIR}")
+        try:
+            require_database()
+            has_account = Person.objects.exists()
+        except (CommandError, DatabaseError):
+            has_account = False
+        if not has_account:
+            self.stdout.write(invitation())
+
+
+def _answers() -> bool:
+    try:
+        return bool(Api(Connection(f"http://127.0.0.1:{settings.PORT}", "")).health())
+    except Fault:
+        return False

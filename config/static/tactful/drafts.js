@@ -1,0 +1,43 @@
+// What is typed to an agent stays in this browser until it is sent, the person signs out, or a week has passed.
+"use strict";
+
+const DRAFT = "draft ";
+const DRAFT_LASTS = 7 * 24 * 60 * 60 * 1000;
+
+const owner = document.body.dataset.person;
+const draftKey = (address) => `${DRAFT}${owner} ${address}`;
+const draftOf = (box) => draftKey(box.form.getAttribute("action"));
+
+// A sign-in that has merely run out leads back to where it was. One that the person ended doesn't.
+const signedOut = document.querySelector("[data-signed-out]") || (document.querySelector("[data-sign-in]") && !location.search.includes("next="));
+
+for (const key of Object.keys(localStorage).filter((each) => each.startsWith(DRAFT))) {
+  const anothers = owner && !key.startsWith(draftKey(""));
+  if (signedOut || anothers || JSON.parse(localStorage.getItem(key)).at < Date.now() - DRAFT_LASTS) localStorage.removeItem(key);
+}
+
+function dropSentDrafts() {
+  for (const mark of document.querySelectorAll("[data-sent]")) localStorage.removeItem(draftKey(mark.dataset.sent));
+}
+
+dropSentDrafts();
+document.addEventListener("htmx:afterSwap", () => document.querySelector(".settled [data-sent]") && dropSentDrafts());
+
+for (const box of document.querySelectorAll("textarea[data-draft]")) {
+  const draft = JSON.parse(localStorage.getItem(draftOf(box)));
+  if (!draft || box.value) continue;
+  box.value = draft.text;
+  box.closest("details")?.querySelector("summary").append(" (draft)");
+}
+// Only one can be open, since it covers what is below it.
+[...document.querySelectorAll(".answer textarea")].find((box) => box.value)?.closest("details").setAttribute("open", "");
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches("textarea[data-draft]")) return;
+  if (target.value) localStorage.setItem(draftOf(target), JSON.stringify({ text: target.value, at: Date.now() }));
+  else localStorage.removeItem(draftOf(target));
+});
+
+document.addEventListener("submit", ({ target }) => {
+  if (target.matches("[action$='/erase/']")) localStorage.removeItem(draftKey(target.getAttribute("action").replace(/erase\/$/, "reply/")));
+});

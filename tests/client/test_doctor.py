@@ -1,0 +1,50 @@
+import json
+
+from tests.server import free_port
+
+
+def wrong(machine):
+    done = machine.tactful("doctor")
+    lines = [line for line in done.stdout.splitlines() if line.startswith("WRONG")]
+    assert (done.returncode, done.stderr) == (bool(lines), "")
+    return "\n".join(lines)
+
+
+def test_all_is_well_without_a_channel_and_nobody_counts_as_told(machine, ada):
+    ada.write_rule("Keep it short.")
+    plans = ada.server.rows("SELECT count(*) FROM personal_plan")
+    for host in ("claude-code", "codex", "pi"):
+        machine.tactful("connect", host, "--host-token", ada.observer.token, "--no-memory-review")
+    assert wrong(machine) == ""
+    said = machine.tactful("doctor").stdout
+    for line in (
+        "ok    Clock",
+        "ok    Versions",
+        "ok    Rules: 1 for work:shop",
+        "note  Nudges",
+        "note  Codex",
+    ):
+        assert line in said
+    assert ada.server.rows("SELECT count(*) FROM personal_plan") == plans
+
+
+def test_each_broken_link_is_named_with_its_remedy(machine, ada):
+    machine.tactful("connect", "claude-code")
+    settings = machine.home / ".claude/settings.json"
+    settings.write_text(json.dumps({"hooks": {"Stop": json.loads(settings.read_text())["hooks"]["Stop"]}}))
+    assert "Run `tactful connect claude-code`" in wrong(machine)
+    machine.tactful("connect", "claude-code")
+
+    ada.post("settings/nudges/", url=f"json://127.0.0.1:{free_port()}/")
+    ada.post("settings/nudges/1/test/")
+    assert "Failing channels: 1 of 1" in wrong(machine)
+    machine.env["TACTFUL_TOKEN"] = "revoked"
+    assert "refused the token" in wrong(machine)
+    machine.env["TACTFUL_URL"] = f"http://127.0.0.1:{free_port()}"
+    assert "Can't reach" in wrong(machine)
+
+
+def test_another_program_at_the_address_is_sent_no_token(machine, stand_in):
+    stand_in.serve("<p>A development server</p>")
+    assert "didn't answer as Tactful does" in wrong(machine)
+    assert "secret" not in str([dict(each.headers) for each in stand_in.requests])
