@@ -53,9 +53,8 @@ def file_faults() -> list[str]:
     if connection.vendor == "sqlite":
         try:
             with connection.cursor() as cursor:
-                faults = [
-                    each for (each,) in cursor.execute("PRAGMA integrity_check(5)").fetchall() if each != "ok"
-                ]
+                cursor.execute("PRAGMA integrity_check(5)")
+                faults = [each for (each,) in cursor.fetchall() if each != "ok"]
         except DatabaseError as error:
             if not is_damage(error):
                 raise

@@ -3,11 +3,11 @@
 Each line has a sign or a number in its margin, which a wrapped line lacks.
 """
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
-from pathlib import PurePosixPath
 from typing import Any
 
 from django.utils.html import escape
@@ -62,7 +62,7 @@ def _folded(lines: list[Line], file_name: str) -> SafeString:
 
 def _colours(lines: Sequence[Line], file_name: str) -> dict[int, list[str]]:
     """The colour of each character, by the identity of its line."""
-    text, lexer = "\n".join(line.text for line in lines), _lexer(PurePosixPath(file_name).suffix[:20])
+    text, lexer = "\n".join(line.text for line in lines), _lexer(os.path.splitext(file_name)[1][:20])
     if lexer is None or len(text) > MAX_COLOURED:
         return {}
     each = [""] * (len(text) + 1)

@@ -122,7 +122,8 @@ def _is_large() -> bool:
 
 def _pragma(statement: str) -> Any:
     with connection.cursor() as cursor:
-        return cursor.execute(f"PRAGMA {statement}").fetchall()[0][0]
+        cursor.execute(f"PRAGMA {statement}")
+        return cursor.fetchall()[0][0]
 
 
 def unfinished_scrubs() -> QuerySet[Scrub]:

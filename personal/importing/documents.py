@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from textwrap import dedent
 
-from personal.importing.entries import Document, Entry, memory, skipped
+from personal.importing.entries import Document, Entry, memory, readable, skipped
 from personal.rules.precedence import is_document
 from personal.rules.refusal import Refusal
 from personal.rules.text import one_line
@@ -54,7 +54,7 @@ def read_document(text: str, reading: Reading, place: str = "", subject: str = "
     whole = f"{subject}\n{body}" if subject and body else body
     splits = reading is Reading.LINES or (reading is Reading.AS_FITS and not subject and stands_alone(text))
     if is_document(whole) and not splits:
-        yield Document(f"{place}line 1", whole)
+        yield readable(Document(f"{place}line 1", whole))
         return
     for number, line in enumerate(text.split("\n"), start=1):
         if line.strip():

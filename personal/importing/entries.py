@@ -52,11 +52,14 @@ def memory(where: str, value: Any, subject: str = "") -> Memory | Unreadable:
     if not value.strip():
         return unreadable(where, "", "It is empty.")
     # A soft hyphen only tells a word processor where it may break a word.
-    text = " ".join((subject + value).replace("\xad", "").split())
-    if found := UNSTORABLE.search(text):
+    return readable(Memory(where, " ".join((subject + value).replace("\xad", "").split())))
+
+
+def readable(entry: Memory) -> Memory | Unreadable:
+    if found := UNSTORABLE.search(entry.text):
         reason = f"It holds U+{ord(found[0]):04X}, which isn't text. Remove it, or save the file as UTF-8."
-        return unreadable(where, text, reason)
-    return Memory(where, text)
+        return unreadable(entry.where, entry.text, reason)
+    return entry
 
 
 def unreadable(where: str, value: Any, reason: str) -> Unreadable:

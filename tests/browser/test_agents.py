@@ -2,13 +2,15 @@
 
 import asyncio
 import json
+import sys
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from mcp import Client, StdioServerParameters, stdio_client
 from playwright.sync_api import expect
 
-from tests.agents import call, mcp_client
+from tests.agents import call
 from tests.browser.driving import follow, sign_in, watched_page
 from tests.client.machine import Machine, finish, reply_of
 from tests.server import wait_for
@@ -53,7 +55,10 @@ def test_the_official_mcp_client_asks_waits_and_gets_an_answer_from_a_browser(pa
     ]
 
     async def ask():
-        async with mcp_client(configured["url"], configured["http_headers"]) as client:
+        program = StdioServerParameters(
+            command=configured["command"], args=configured["args"], env=machine.env
+        )
+        async with Client(stdio_client(program, sys.__stderr__)) as client:
             return await call(
                 client, "radar_ask", text="Ship it?", choices=["Go ahead", "Hold"], scope="shop"
             )
@@ -89,4 +94,24 @@ def test_a_permission_request_is_whole_on_a_phone_and_neither_answer_is_the_defa
         page.get_by_role("button", name="Away").click()
         expect(page.get_by_text("so agents wait for me here")).to_be_visible()
         allow.click()
+        assert '"behavior": "allow"' in json.dumps(reply_of(hook))
+
+
+@pytest.mark.slow
+def test_a_change_of_one_line_in_sixty_fits_a_phone_with_its_buttons(browser, server, machine):
+    old = "".join(f"price_{number} = round(net_{number} * RATE, 2)\n" for number in range(60))
+    new = old.replace("net_30 * RATE", "net_30 * REDUCED_RATE")
+    change = {"file_path": str(machine.project / "till.py"), "old_string": old, "new_string": new}
+    with watched_page(browser, viewport={"width": 360, "height": 640}) as page:
+        connect(page, server, machine, "Claude Code")
+        machine.hook("claude-code", {"hook_event_name": "UserPromptSubmit", "prompt": "Books have less VAT"})
+        asking = {"hook_event_name": "PermissionRequest", "tool_name": "Edit", "tool_input": change}
+        hook = machine.start_hook("claude-code", asking)
+        open_inbox_once_asked(page, server)
+        page.goto(f"{server.url}/items/{server.rows('SELECT public_id FROM radar_item ORDER BY id')[-1][0]}/")
+
+        expect(page.get_by_text("REDUCED_RATE").first).to_be_in_viewport(ratio=1)
+        for name in ("Allow", "Deny"):
+            expect(page.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=1)
+        page.get_by_role("button", name="Allow", exact=True).click()
         assert '"behavior": "allow"' in json.dumps(reply_of(hook))

@@ -28,7 +28,7 @@ def test_a_person_imports_keeps_blocks_and_erases(page, server):
     page.get_by_label("Paste them").fill(MEMORIES)
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("Imported 5 memories as proposals; 0 already here; 1 refused.")).to_be_visible()
-    expect(page.get_by_text("Line 5 · It says how you feel")).to_be_visible()
+    expect(page.get_by_text("Line 5 · It concerns how you feel")).to_be_visible()
 
     follow(page.get_by_role("link", name="Go through them"))
     page.get_by_label("Prefers metric units").check()

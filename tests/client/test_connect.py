@@ -16,6 +16,7 @@ THEIRS = {
     ".codex/config.toml": '# Mine\nmodel = "x"  # for now\n\n[mcp_servers.other]\ncommand = "other"\n',
     ".gemini/settings.json": '{\n  "mcpServers": {\n    "other": {}\n  }\n}\n',
     ".config/opencode/opencode.json": '{\n  "model": "x"\n}\n',
+    ".pi/agent/mcp.json": '{\n  "mcpServers": {\n    "other": {}\n  }\n}\n',
 }
 
 

@@ -1,6 +1,7 @@
 """A working day with each host in its terminal, answered partly there and partly on Tactful's pages."""
 
 import json
+import random
 import re
 import threading
 
@@ -290,7 +291,13 @@ def test_gemini_tells_of_its_dialog_and_keeps_its_rules_through_compaction(host,
     remembers = Call(
         "write_file", {"file_path": str(machine.home / ".gemini/GEMINI.md"), "content": "- Likes tabs.\n"}
     )
-    model.on("Make the file", host.runs("touch here"), remembers, "Made. " + "So much to say. " * 3000)
+    # Enough to be worth compressing. Words that repeated would be taken for a loop.
+    model.on(
+        "Make the file",
+        host.runs("touch here"),
+        remembers,
+        "Made. " + random.Random(1).randbytes(20_000).hex(" ", 4),
+    )
     terminal.type("Make the file")
     assert ada.next_item("needs permission")["choices"] == []
     terminal.shows("Allow once")

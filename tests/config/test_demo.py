@@ -110,7 +110,7 @@ def test_the_served_link_signs_in_with_cookies_of_its_own(untouched):
 
         assert browser.get(link.replace("/demo/", "/demo/x"), timeout=30).status_code == 404
         assert "/login/" in browser.get(f"{untouched.url}/inbox/", timeout=30).url
-        assert "When may the migration run?" in browser.get(link, timeout=30).text
+        assert "Needs you" in browser.get(link, timeout=30).text
         assert browser.get(f"{untouched.url}/admin/", timeout=30).url.endswith("/admin/")
         token = {"csrfmiddlewaretoken": browser.cookies["demo_csrf"]}
         browser.post(f"{untouched.url}/beliefs/inf-002/approve/", token, allow_redirects=False, timeout=30)

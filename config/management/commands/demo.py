@@ -62,7 +62,7 @@ class _Server(serve.Command):
             "This is a demo. Its items and models are scripted, and all of it is deleted when you stop it.\n"
             f"It is mid-afternoon there. A meeting {meeting} at "
             f"{on_the_clock(afternoon.meeting_ends, person.zone)}.\n"
-            "Three coding agents got stuck during it. Open one now, or let their questions come at the break.\n\n"
+            "Three coding agents got stuck in it. Open one now, or wait for the break.\n\n"
             f"Open this link, which signs you in:\n\n  {link}\n\n"
             f"Name: {person.username}\nPassword: {password}\nPress Ctrl-C to stop."
         )

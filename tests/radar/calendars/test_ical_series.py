@@ -156,7 +156,7 @@ def test_an_override_with_no_master_can_carry_the_series():
     assert days(
         event(ONWARD, *TUESDAY, "RDATE;VALUE=PERIOD:20260310T140000Z/PT30M,20260312T140000Z/PT1H")
     ) == [10, 12]
-    assert days(event(NINTH, *TUESDAY, "RRULE:FREQ=WEEKLY")) == [10]
+    assert days(event(NINTH, *TUESDAY, "RRULE:FREQ=WEEKLY")) == [10, 17, 24, 31]
     assert days(event("RECURRENCE-ID:20260310T140000Z", *TUESDAY, "RRULE:FREQ=WEEKLY")) == [10, 17, 24, 31]
 
 

@@ -166,7 +166,7 @@ def test_the_week_says_how_long_and_on_whose_permission(pages, week):
 
 
 def test_weeks_start_on_the_persons_monday(pages, agent, time):
-    pages.act("/settings/", timezone="Asia/Tokyo", digest_times="9", free_without_calendar="on")
+    pages.act("/settings/", timezone="Asia/Tokyo", digest_times="09:00", free_without_calendar="on")
     time.go("14:59", day=18)
     agent.submit()
     time.go("15:00", day=18)

@@ -44,7 +44,7 @@ def test_what_the_person_ended_or_lifted_is_cut_out(pages, monitor, time):
 
 
 def test_the_day_is_the_persons_own(pages, agent, time):
-    pages.act("/settings/", timezone="Asia/Tokyo", digest_times="9", free_without_calendar="on")
+    pages.act("/settings/", timezone="Asia/Tokyo", digest_times="09:00", free_without_calendar="on")
     agent.submit()
     assert in_words(pages)["Arrivals"] == "1, the last at 23:40"
     time.go("15:00")

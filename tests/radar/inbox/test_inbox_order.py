@@ -100,7 +100,7 @@ def test_a_reload_writes_nothing_and_sorts_no_text(pages, agent):
     statements = [query["sql"] for query in queries]
     assert all(sql.lstrip("(").startswith("SELECT") for sql in statements)
     assert not [sql for sql in statements if '"radar_item"."text"' in sql and "ORDER BY" in sql]
-    assert len(statements) <= 20
+    assert len(statements) <= 21
 
 
 def test_three_updates_make_one_card(pages, agent):

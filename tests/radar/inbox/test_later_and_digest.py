@@ -54,7 +54,7 @@ def test_it_comes_back_as_new_and_on_time(pages, shown, time):
 
 
 def test_a_chosen_time_is_on_the_persons_clock(pages, shown, time):
-    pages.act("/settings/", timezone="Asia/Tokyo", digest_times="9", free_without_calendar="on")
+    pages.act("/settings/", timezone="Asia/Tokyo", digest_times="09:00", free_without_calendar="on")
     put_off(pages, shown, "2026-10-16T09:00")
     assert InboxState.objects.get().later_until == time.at("00:00", day=16)
 

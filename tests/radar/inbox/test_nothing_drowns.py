@@ -65,7 +65,7 @@ def test_the_weeks_count_of_held_items_outlasts_list_only(agent, monitor, pages,
 
 
 def test_a_choice_keeps_its_inner_spaces(agent):
-    assert agent.submit(choices=[" rm  -r\nx "])["choices"] == ["rm  -r x"]
+    assert agent.read(agent.submit(choices=[" rm  -r\nx "]))["choices"] == ["rm  -r x"]
 
 
 @pytest.mark.parametrize(
@@ -77,5 +77,5 @@ def test_history_finds_whatever_the_page_shows(agent, pages, typed):
     item = agent.submit(text, format="markdown", url="https://dash.example/", choices=["Rebuild"])
     pages.get(f"/items/{item['id']}/")
     pages.act(f"/items/{item['id']}/reply/", reply="Do it tonight")
-    assert item["id"] in pages.text("/history/", q=typed)
-    assert item["id"] not in pages.text("/history/", q="nowhere")
+    assert item["id"] in pages.text("/history/", words=typed)
+    assert item["id"] not in pages.text("/history/", words="nowhere")

@@ -82,7 +82,7 @@ def test_a_digest_that_no_longer_serves_changes_the_mode(agent, monitor, time):
 
 def test_a_digest_that_moves_is_a_revision(agent, pages):
     item = agent.submit()
-    pages.act("/settings/", timezone="Europe/Berlin", digest_times="8, 6pm", free_without_calendar="on")
+    pages.act("/settings/", timezone="Europe/Berlin", digest_times="8am, 6pm", free_without_calendar="on")
     assert agent.chain(item) == [IN_DIGEST, "context_changed PENDING/DIGEST"]
     assert agent.read(item)["deliver_after"] == "2026-10-15T16:00:00Z"
 

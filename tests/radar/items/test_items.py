@@ -18,7 +18,7 @@ def test_an_item_needs_only_text(agent):
 
 
 def test_a_time_without_an_offset_is_in_the_person_s_zone(agent, pages):
-    pages.act("/settings/", timezone="America/New_York", digest_times="9")
+    pages.act("/settings/", timezone="America/New_York", digest_times="09:00")
     assert agent.submit(acts_by="2026-10-15T18:00")["acts_by"] == "2026-10-15T22:00:00Z"
 
 

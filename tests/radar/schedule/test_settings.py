@@ -44,7 +44,7 @@ def test_the_status_line_says_why_and_until_when(monitor, pages, time):
     ("path", "data", "message"),
     [
         ("/settings/", {"timezone": "UTC", "digest_times": "9, 25:00"}, "“25:00” isn"),
-        ("/settings/", {"timezone": "UTC", "digest_times": "1,2,3,4,5,6,7"}, "from one to 6"),
+        ("/settings/", {"timezone": "UTC", "digest_times": "11,12,13,14,15,16,17"}, "from one to 6"),
         ("/settings/", {"timezone": "Mars/Olympus", "digest_times": "9"}, "valid choice"),
         ("/settings/quiet-hours/", {"monday": "evenings"}, "“evenings” isn"),
     ],
@@ -65,7 +65,7 @@ def test_another_person_s_settings_are_their_own(agent, outsider, person):
         "meeting/end/",
     ]:
         outsider.act(f"/status/{button}")
-    outsider.act("/settings/", timezone="Asia/Tokyo", digest_times="3")
+    outsider.act("/settings/", timezone="Asia/Tokyo", digest_times="3am")
     outsider.act("/settings/quiet-hours/", thursday="all day")
     assert not ContextFact.objects.filter(person=person).exists()
     assert agent.submit(acts_within="10m")["mode"] == "NOW"
