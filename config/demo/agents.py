@@ -57,7 +57,7 @@ SCRIPTS = (
         {
             **ALLOW_OR_DENY,
             "blocks": [
-                {"shape": "note", "text": "Write in /home/ada/shop"},
+                {"shape": "note", "text": "Write in /srv/shop"},
                 {
                     "shape": "difference",
                     "name": "shop/checkout.py",
@@ -77,7 +77,7 @@ SCRIPTS = (
             **ALLOW_OR_DENY,
             "blocks": [
                 {"shape": "reason", "name": "description", "text": "I need a library for exact decimals."},
-                {"shape": "note", "text": "Bash in /home/ada/billing"},
+                {"shape": "note", "text": "Bash in /srv/billing"},
                 {"shape": "command", "name": "command", "text": "npm install decimal.js"},
             ],
         },

@@ -151,6 +151,7 @@ def test_a_scanned_code_signs_a_phone_in_and_plain_http_is_explained(browser, se
         phone.get_by_role("button", name="Sign in").tap()
         expect(phone.get_by_text("signed in as ada")).to_be_visible()
         expect(phone.get_by_text("only over HTTPS")).to_be_visible()
+        expect(page.locator("#phone-link")).to_have_count(0)
         # Chromium remarks on this header over plain HTTP.
         phone.errors[:] = [each for each in phone.errors if "Cross-Origin-Opener-Policy" not in each]
     assert link.partition("#")[2] not in server.log.read_text()

@@ -162,7 +162,12 @@ def _google(step):
         parts = [{"text": step}]
     else:
         parts = [{"functionCall": {"name": each.name, "args": each.arguments}} for each in step]
-    yield {"candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}]}
+    # Gemini CLI compresses a conversation only if that makes it smaller than the model said it was.
+    usage = {"promptTokenCount": 50_000}
+    yield {
+        "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],
+        "usageMetadata": usage,
+    }
 
 
 @contextmanager

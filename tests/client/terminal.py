@@ -31,13 +31,13 @@ class Terminal:
             raise
 
     def press(self, *keys):
+        # Hosts ignore a key just after a dialog has opened, and take an Enter just after text for a paste.
+        time.sleep(1)
         self._tmux("send-keys", *keys)
 
     def type(self, line):
         self._tmux("send-keys", "-l", line)
         self.shows(line)
-        # Hosts take an Enter that follows at once for part of a paste.
-        time.sleep(0.5)
         self.press("Enter")
 
     def close(self):

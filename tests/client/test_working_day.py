@@ -1,7 +1,6 @@
 """A working day with each host in its terminal, answered partly there and partly on Tactful's pages."""
 
 import json
-import random
 import re
 import threading
 
@@ -133,7 +132,7 @@ def test_claude_code_is_read_rightly_whatever_happens_in_its_terminal(host, ada,
     host.write(plan[0], "# The plan\n\n1. Rename it.\n")
     planning.set()
     request = ada.next_item("has a plan")
-    assert "Rename it.</li>" in ada.page(request)
+    assert '<li value="1">Rename it.' in ada.page(request)
     ada.choose(request, "Allow")
     finishes(ada, "Planned.")
     assert model.heard("approved your plan")
@@ -291,13 +290,7 @@ def test_gemini_tells_of_its_dialog_and_keeps_its_rules_through_compaction(host,
     remembers = Call(
         "write_file", {"file_path": str(machine.home / ".gemini/GEMINI.md"), "content": "- Likes tabs.\n"}
     )
-    # Enough to be worth compressing. Words that repeated would be taken for a loop.
-    model.on(
-        "Make the file",
-        host.runs("touch here"),
-        remembers,
-        "Made. " + random.Random(1).randbytes(20_000).hex(" ", 4),
-    )
+    model.on("Make the file", host.runs("touch here"), remembers, "Made.")
     terminal.type("Make the file")
     assert ada.next_item("needs permission")["choices"] == []
     terminal.shows("Allow once")

@@ -155,7 +155,7 @@ def test_the_meeting_can_have_just_ended(db, time):
 
     assert trays(person) == {**SETTLED, "due": 7, "waiting": 1}
     inbox = Pages(person).text("/inbox/")
-    assert re.findall(r"<b>([\w-]+)</b> is waiting", inbox) == ["claude-code", "codex", "opencode"]
+    assert re.findall(r"<b>([\w-]+)</b> (?:is waiting|asked)", inbox) == ["claude-code", "codex", "opencode"]
     assert "Run it at 03:00" in inbox
     assert "Protocol P1 can commit two conflicting values when a leader restarts" in inbox
     assert "model checker" not in inbox

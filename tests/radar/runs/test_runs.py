@@ -95,7 +95,7 @@ def test_an_answer_that_nothing_picks_up_comes_back_to_say_so(agent, pages, time
     asked = ask(agent)
     pages.get(page_of(asked))
     pages.act(f"{page_of(asked)}reply/", reply="Allow", chosen="on")
-    assert "picked it up" not in pages.text("/inbox/")
+    assert "isn't listening" not in pages.text("/inbox/")
     time.go("14:42")
     assert "hasn't picked it up, and isn't listening" in pages.text("/inbox/")
 
