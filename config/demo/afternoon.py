@@ -33,9 +33,7 @@ class Afternoon:
     agents: list[Agent]
 
 
-def seed_afternoon(
-    *, name: str = "ada", password: str, meeting_ended: bool = False, now: datetime
-) -> Afternoon:
+def seed_afternoon(*, password: str, meeting_ended: bool = False, now: datetime) -> Afternoon:
     """Play the last few days up to `now`, when a meeting has a minute or two left, or has just ended.
 
     Time is scripted for the whole process meanwhile, so nothing else in it should be serving.
@@ -43,7 +41,7 @@ def seed_afternoon(
     zone = afternoon_zone(now)
     meeting_ends = now.replace(second=0, microsecond=0) + (-1 if meeting_ended else 2) * MINUTE
     with scripted_time(now - timedelta(days=max(HISTORY) + 1)) as clock:
-        person = open_account(name=name, password=password, timezone=zone.key, now=clock.now)
+        person = open_account(name="ada", password=password, timezone=zone.key, now=clock.now)
         days = _Days(person, clock, now)
         days.settle_in(meeting_ends)
         for days_ago, happened in HISTORY.items():

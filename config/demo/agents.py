@@ -135,7 +135,7 @@ class Agent:
             "project": script.project,
             "branch": script.branch,
         }
-        return self.sender.post("runs", expect=200, thread=script.project, **labels, **fields)
+        return self.sender.post("runs", 200, thread=script.project, **labels, **fields)
 
 
 def keep_listening(agents: list[Agent]) -> None:

@@ -76,7 +76,7 @@ class Sender:
     def get(self, route: str, **query: Any) -> Any:
         return _expect(self._client.get(f"/api/v1/{route}/", query), 200).json()
 
-    def post(self, route: str, expect: int = 201, **body: Any) -> Any:
+    def post(self, route: str, expect: int = 201, /, **body: Any) -> Any:
         response = self._client.post(f"/api/v1/{route}/", body, content_type="application/json")
         return _expect(response, expect).json()
 

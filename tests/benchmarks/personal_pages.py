@@ -25,6 +25,7 @@ from personal.beliefs.plans import make_plan  # noqa: E402
 from personal.beliefs.similar import people_to_encode, store_embeddings  # noqa: E402
 from personal.core.revisions import write_revisions  # noqa: E402
 from personal.importing.imports import import_file  # noqa: E402
+from personal.models import Plan  # noqa: E402
 from personal.models.beliefs import Belief, citation_digest  # noqa: E402
 from personal.rules.checksums import fingerprint  # noqa: E402
 from personal.rules.meaning import Encoded  # noqa: E402
@@ -77,6 +78,12 @@ def fill(person, now):
     keep_proposals(by=person, numbers=range(SCOPES * IN_EACH + 1, SCOPES * IN_EACH + 151), now=now)
 
 
+def add_plans(person, count):
+    """Copies of the first."""
+    first = person.plans.values("source_id", "scope", "rule_list_id", "digest", "created_at").earliest("pk")
+    Plan.objects.bulk_create(Plan(person=person, number=10**12 + each, **first) for each in range(count))
+
+
 def turn_on_meaning(person):
     """Pages read only the stored neighbours, so each record is simply given the five before it."""
     settings.MODEL_DIR.mkdir()
@@ -111,6 +118,9 @@ def main():
     fill(person, now)
     pages = Pages(person, headers={"Host": "127.0.0.1"})
     time_pages(pages, PATHS)
+    print("With ten months of plans:")
+    add_plans(person, 300 * 60)
+    time_pages(pages, ["/review/", "/about/"])
     print("Compared by meaning:")
     turn_on_meaning(person)
     time_pages(pages, ["/review/", "/review/together/", "/about/tidy/"])

@@ -1,6 +1,6 @@
 """Where the database's space goes under heavy use: python -m tests.benchmarks.storage
 
-It uses only routes that 0.2.0 had too, so that the two can be compared.
+TACTFUL_PROGRAM names another version's command, for comparing the two.
 """
 
 import os
@@ -10,25 +10,16 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from tests.server import Installation
+import django
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+django.setup()
+
+from tests.server import Installation  # noqa: E402
 
 RULES, DAYS, ITEMS_A_DAY, PLANS_A_DAY = 300, 2, 300, 60
-WORDS = [
-    "the",
-    "test",
-    "build",
-    "file",
-    "branch",
-    "change",
-    "passes",
-    "fails",
-    "because",
-    "module",
-    "function",
-    "update",
-    "rename",
-    "check",
-]
+SENTENCE = "the test build file branch change passes fails because module function update rename check"
+WORDS = SENTENCE.split()
 
 
 def sizes(tactful):
