@@ -132,7 +132,8 @@ class Api:
             raise Refused(f"{self.url} refused the token. It may have been revoked or replaced.", status)
         if isinstance(reply, dict) and "detail" in reply:
             field = reply.get("field") or ""
-            raise Refused(f"{reply['detail']}{field and f' ({field})'}", status, field)
+            older = " The server may need upgrading." if reply.get("code") == "UNKNOWN_FIELD" else ""
+            raise Refused(f"{reply['detail']}{field and f' ({field})'}{older}", status, field)
         raise Fault(f"{self.url} didn't answer as Tactful does (status {status}). Check the address.")
 
     def exchange(

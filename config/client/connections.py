@@ -46,6 +46,13 @@ def server_url() -> str:
     )
 
 
+def connection_of(host: str) -> Connection:
+    """For a running agent. One that has been disconnected must not go on under another's token."""
+    if host not in saved_connections() and not os.environ.get("TACTFUL_TOKEN"):
+        raise Fault(f"There is no token for {host}. Run `tactful connect {host}`, or set TACTFUL_TOKEN.")
+    return find_connection(host)
+
+
 def find_connection(host: str = "", *, url: str = "", token: str = "", host_token: str = "") -> Connection:
     url = url or os.environ.get("TACTFUL_URL", "")
     url = url and _clean_url(url)

@@ -94,6 +94,7 @@ class NewProposal(fields.Strict):
     consequence = fields.Choice(Belief.Consequence.values, required=True)
     depth = fields.Choice(Resolution)
     valid_until = fields.End()
+    whole = serializers.BooleanField(required=False, help_text="Keep its line breaks, as a document.")
 
     def build(self, values: dict[str, Any]) -> Proposal:
         return Proposal(**values)

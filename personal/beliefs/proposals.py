@@ -40,6 +40,11 @@ class Proposal:
     applied_scope: str | None = None
     depth: str = ""
     valid_until: datetime | None = None
+    whole: bool = False
+
+    @property
+    def words(self) -> str:
+        return "\n".join(self.proposition.strip().splitlines()) if self.whole else one_line(self.proposition)
 
 
 @transaction.atomic
@@ -55,7 +60,7 @@ def propose(*, source: Source, proposal: Proposal, now: datetime) -> tuple[Belie
         person=source.person,
         source=source,
         kind=proposal.kind,
-        proposition=one_line(proposal.proposition),
+        proposition=proposal.words,
         basis=proposal.basis,
         fingerprint=fingerprint(proposal.proposition, source.person.salt),
         supported_scope=supported,

@@ -100,7 +100,12 @@ class Source(models.Model):
     def connection_state(self) -> str:
         """Changes whenever its page would say something else about its requests."""
         refused_at = self.refused_at.timestamp() if self.refused_at else 0
-        return f"{bool(self.last_seen_at)}-{self.still_refused}-{refused_at:.0f}"
+        return f"{bool(self.last_seen_at)}-{self.still_refused}-{refused_at:.0f}-{self.has_unused_token}"
+
+    @property
+    def has_unused_token(self) -> bool:
+        """Connect was pressed again, and its line is yet to be pasted."""
+        return self.extra_tokens.filter(used=False).exists()
 
     @property
     def kind_in_words(self) -> str:

@@ -129,7 +129,8 @@ def give_reply(*, by: Person, public_id: str, reply: str, chosen: bool = False, 
     inbox_state.reply_chosen = chosen and set(picked) <= set(item.choices)
     # A choice is in its sender's words, so pressing it gives nothing to quote.
     if not chosen:
-        note_typed(person=by, scope=item.scope, text=reply, now=now)
+        typed = "\n".join(each for each in picked if each not in item.choices) if len(picked) > 1 else reply
+        note_typed(person=by, scope=item.scope, text=typed, now=now)
     save_inbox_states([item])
     return item
 

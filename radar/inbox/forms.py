@@ -14,7 +14,8 @@ class ReplyForm(forms.Form):
     def clean_reply(self) -> str:
         """Ticked choices stand one on a line. A browser sends each line break as two characters."""
         sent: Any = self.data
-        return "\n".join(sent.getlist("ticked")) or str(self.cleaned_data["reply"]).replace("\r\n", "\n")
+        typed = str(self.cleaned_data["reply"]).replace("\r\n", "\n")
+        return "\n".join(filter(None, [*sent.getlist("ticked"), typed]))
 
 
 class PageOfListForm(forms.Form):

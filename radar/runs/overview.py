@@ -39,9 +39,7 @@ class Status:
     @property
     def takes_message(self) -> bool:
         """A turn's end is to come, and its hook will hand one over then."""
-        return (
-            self.run.takes_message and self.run.state == Run.State.WORKING and not self.run.source.revoked_at
-        )
+        return self.run.takes_message and self.run.state == Run.State.WORKING and self.state != SILENT
 
 
 def runs_of(person: Person, now: datetime) -> QuerySet[Run]:

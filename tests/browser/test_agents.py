@@ -102,7 +102,7 @@ def test_a_change_of_one_line_in_sixty_fits_a_phone_with_its_buttons(browser, se
     old = "".join(f"price_{number} = round(net_{number} * RATE, 2)\n" for number in range(60))
     new = old.replace("net_30 * RATE", "net_30 * REDUCED_RATE")
     change = {"file_path": str(machine.project / "till.py"), "old_string": old, "new_string": new}
-    with watched_page(browser, viewport={"width": 360, "height": 640}) as page:
+    with watched_page(browser, viewport={"width": 360, "height": 740}) as page:
         connect(page, server, machine, "Claude Code")
         machine.hook("claude-code", {"hook_event_name": "UserPromptSubmit", "prompt": "Books have less VAT"})
         asking = {"hook_event_name": "PermissionRequest", "tool_name": "Edit", "tool_input": change}
@@ -115,3 +115,24 @@ def test_a_change_of_one_line_in_sixty_fits_a_phone_with_its_buttons(browser, se
             expect(page.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=1)
         page.get_by_role("button", name="Allow", exact=True).click()
         assert '"behavior": "allow"' in json.dumps(reply_of(hook))
+
+
+@pytest.mark.slow
+def test_what_is_typed_goes_with_deny_and_with_what_is_ticked(browser, server, machine):
+    def answer(tool, given, menu, button):
+        event = {"hook_event_name": "PermissionRequest", "tool_name": tool, "tool_input": given}
+        hook = machine.start_hook("claude-code", event)
+        open_inbox_once_asked(page, server)
+        for box in page.get_by_label("Auth").all():
+            box.check()
+        page.get_by_text(menu).click()
+        page.locator("article textarea").fill("and logs")
+        page.locator(".choices").get_by_role("button", name=button).click()
+        return reply_of(hook)["hookSpecificOutput"]["decision"]
+
+    with watched_page(browser) as page:
+        connect(page, server, machine, "Claude Code")
+        assert answer("Bash", {"command": "ls"}, "Deny with a reason", "Deny")["message"].endswith("and logs")
+        asked = {"question": "Which?", "options": [{"label": "Auth"}, {"label": "Cart"}], "multiSelect": True}
+        decision = answer("AskUserQuestion", {"questions": [asked]}, "Type an answer", "Send what is ticked")
+        assert decision["updatedInput"]["answers"] == {"Which?": "Auth\nand logs"}

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from config.client.connections import Connection, find_connection, saved_path
+from config.client.connections import Connection, connection_of, find_connection, saved_path
+from config.client.faults import Fault
 
 URL = "http://127.0.0.1:8000"
 CLAUDE = Connection(URL, "model", "observer")
@@ -28,6 +29,12 @@ def test_a_second_host_s_prompts_are_reported_only_if_that_is_asked_for():
     assert find_connection("codex") == Connection(URL, "model", "")
     assert find_connection("codex", token="other") == Connection(URL, "other", "")
     assert find_connection("codex", host_token="given").host_token == "given"
+
+
+def test_a_disconnected_host_borrows_no_token():
+    assert connection_of("claude-code") == CLAUDE
+    with pytest.raises(Fault, match="no token for codex"):
+        connection_of("codex")
 
 
 @pytest.mark.parametrize(

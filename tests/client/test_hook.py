@@ -9,6 +9,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from config.client.hooks.rules import in_parts
+from config.client.hooks.wording import request_blocks
+from config.client.hosts import HOSTS
 from config.client.hosts.claude_code import PARTS
 from personal.rules.text import length_of
 from tests.client.machine import TACTFUL, complaint, finish, reply_of
@@ -375,3 +377,33 @@ def test_no_command_loads_django_or_makes_a_data_folder(machine, ada):
         assert "argparse" in loaded
         assert not loaded & {"django", "requests", "mcp"}
     assert not (machine.home / ".local/share").exists()
+
+
+def test_a_run_that_got_a_scripts_token_says_that_it_has_no_rules(machine, ada):
+    machine.env["TACTFUL_TOKEN"] = ada.server.add_source("script", kind="system").token
+    said = machine.hook("claude-code", {"hook_event_name": "SessionStart"})["systemMessage"]
+    assert "without your rules" in said
+    assert "Unset TACTFUL_TOKEN" in said
+
+
+@pytest.mark.parametrize(
+    ("prompt", "typed"),
+    [("<my-button> is broken", True), ("<task-notification>\nDone", False), ("<a_b x>\n</a_b>", False)],
+)
+def test_a_prompt_may_start_with_a_tag(prompt, typed):
+    host = HOSTS["claude-code"]
+    event = host.read({"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": prompt})
+    assert host.is_typed(event) is typed
+
+
+def test_an_edit_of_every_occurrence_shows_each(tmp_path):
+    (tmp_path / "a.py").write_text("foo\nb\nfoo\n")
+    given = {"file_path": "a.py", "old_string": "foo", "new_string": "bar", "replace_all": True}
+    sent = {
+        "hook_event_name": "PermissionRequest",
+        "session_id": "s",
+        "cwd": str(tmp_path),
+        "tool_name": "Edit",
+    }
+    difference = request_blocks(HOSTS["claude-code"].read({**sent, "tool_input": given}))[-1]
+    assert (difference.old, difference.text) == ("foo\nb\nfoo\n", "bar\nb\nbar\n")

@@ -34,6 +34,7 @@ def writing(machine, path, **given):
         ("---\nnode_type: project\n---\nLikes tabs.\ntype: project", "Likes tabs.\ntype: project"),
         ("---\ndescription: Likes tabs.\ntype: feedback\n---\n", "Likes tabs."),
         ("Likes tabs.", "Likes tabs."),
+        ("---\ndescription: Never do these\n---\n- Force-push", "Never do these\n- Force-push"),
     ],
 )
 def test_only_a_note_that_says_it_is_about_the_code_is_not_about_the_person(memory, words):
@@ -48,6 +49,13 @@ def test_an_edit_is_reviewed_whole_unless_it_only_forgets(machine, ada, folder):
     assert shown.endswith("/review/")
     assert "Likes tabs. Likes long names." in ada.reads("/review/")
     assert "wasn't saved" in writing(machine, folder / "MEMORY.md", content="- [Style](style.md): long")[0]
+
+
+def test_a_memory_with_a_list_keeps_its_lines(machine, ada, folder):
+    writing(machine, folder / "git.md", content="Never:\r\n- push to main\r\n\r\nRun the tests")
+    assert ada.server.rows("SELECT proposition FROM personal_belief ORDER BY id")[-1] == (
+        "Never:\n- push to main\n\nRun the tests",
+    )
 
 
 def test_nothing_gets_in_by_way_of_the_index(machine, ada, folder):

@@ -19,6 +19,8 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\r?\n(.*?)^---[ \t]*\r?$", re.DOTALL | 
 _TYPE = re.compile(r"""(?:^[ \t]*|^metadata:[ \t]*\{(?:.*,)?[ \t]*)type:[ \t]*["']?(\w+)""", re.MULTILINE)
 _DESCRIPTION = re.compile(r"^description:(.*)", re.MULTILINE)
 _POINTER = re.compile(r"\]\(<?([^()<>]+\.md)>?\)")
+# A list, a heading or code, whose meaning depends on where its lines break.
+_LAID_OUT = re.compile(r"^(?:[ \t#|]|[-*+] |\d+[.)] |```)|:\s*$", re.MULTILINE)
 _LEAVE_IT = "Don't save it in another way, and add no line for it to an index."
 
 
@@ -29,7 +31,11 @@ def words_about_the_person(memory: str) -> str:
     types = _TYPE.findall(front)
     if types and all(each.lower() in ABOUT_THE_CODE for each in types):
         return ""
-    return body.strip() or "".join(_DESCRIPTION.findall(front)).strip()
+    body = body.strip()
+    # A bare list may mean its opposite without the description, which otherwise only repeats the body.
+    if not body or body.startswith(("- ", "* ", "1. ")):
+        return "\n".join([*_DESCRIPTION.findall(front), body]).strip()
+    return body
 
 
 def count_memories(paths: Iterable[Path]) -> int:
@@ -105,6 +111,7 @@ def _propose(run: Reporter, words: str) -> Json:
     proposal = {
         "kind": "preference",
         "proposition": words,
+        "whole": bool(_LAID_OUT.search(words)),
         "applied_scope": run.scope,
         "basis": f"{run.host.label} was about to write this to its own memory.",
         "confidence": "moderate",

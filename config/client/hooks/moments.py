@@ -87,7 +87,7 @@ class Hook:
         lacks = starts or owed or not self.state.read("plan")
         try:
             if not self.run.may("plan"):
-                return []
+                return [_say(_not_allowed_rules(self.run))] if moment is Moment.START else []
             text = rules.rules_text(self.run, self._room, afresh=lacks or cut_short)
         except Fault as fault:
             self._faults.append(fault)
@@ -217,7 +217,7 @@ class Hook:
             # Background work and scheduled prompts stall while a hook waits.
             Listens.NEVER if background or scheduled else listens,
             state="working" if background else "finished",
-            takes_message=listens is not Listens.NEVER,
+            takes_message=listens is not Listens.NEVER and (not background or wording.goes_on(background)),
         )
         if not outcomes:
             return None
@@ -236,6 +236,14 @@ class Hook:
                 instruction = f"{instruction}\n\n{changed}".rstrip()
                 self.state.keep("expected", " ".join([*scheduled, _known_by(instruction)]))
         return self.host.go_on(instruction)
+
+
+def _not_allowed_rules(run: Reporter) -> str:
+    """A script's token that was exported in the same shell takes the place of the host's own."""
+    remedy = "Unset TACTFUL_TOKEN" if os.environ.get("TACTFUL_TOKEN") else "Change that on the Sources page"
+    return (
+        f"this run is working without your rules, since {run.api.source['name']} may not read them. {remedy}."
+    )
 
 
 def _known_by(prompt: str) -> str:

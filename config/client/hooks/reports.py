@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from config.client.api import Api
-from config.client.connections import Connection, find_connection
+from config.client.connections import Connection, connection_of
 from config.client.faults import Busy, Fault
 from config.client.files import Json
 from config.client.hooks.state import DONE, REQUEST, SETTLED, TURN, WITHDRAWN, RunState, key_of
@@ -48,7 +48,7 @@ class Reporter:
 
     @cached_property
     def connection(self) -> Connection:
-        return find_connection(self.host.name)
+        return connection_of(self.host.name)
 
     @cached_property
     def _reached(self) -> Api | Fault:

@@ -10,6 +10,8 @@ from config.client.faults import Fault, warn
 from config.client.files import read_text, replace_file, user_folder
 
 KEPT_SECONDS = 30 * 86_400
+# For the rules that one event's hooks were sharing, if one was killed before it took its part.
+PARTS_KEPT_SECONDS = 60
 
 # How an item stands, which is part of its file's name. It is open:
 REQUEST, TURN = "request", "turn"
@@ -76,6 +78,7 @@ class RunState:
 
     def forget_old_runs(self) -> None:
         for path in self.folder.glob("*"):
+            kept = PARTS_KEPT_SECONDS if ".parts." in path.name else KEPT_SECONDS
             with suppress(OSError):
-                if path.stat().st_mtime < time.time() - KEPT_SECONDS:
+                if path.stat().st_mtime < time.time() - kept:
                     path.unlink()

@@ -135,7 +135,9 @@ def _edits(name: str, edits: list[Json], now: str | None) -> Iterator[Block]:
             before, _, after = now.partition(old)
             head = "\n".join(before.split("\n")[-CONTEXT_LINES - 1 :])
             tail = "\n".join(after.split("\n")[: CONTEXT_LINES + 1])
-        now = now and now.replace(old, new)
+        was, now = now, now and now.replace(old, new)
+        if was and now and old and rest.get("replace_all") and was.count(old) > 1:
+            old, new = was, now
         if rest.get("replace_all") is False:
             del rest["replace_all"]
         yield from (Block(Shape.FIELD, _on_a_line(key), _on_a_line(value)) for key, value in rest.items())
@@ -179,6 +181,9 @@ def last_message(run: Reporter, background: list[Json], *, takes_more: bool) -> 
     doing = "still has work running in the background" if background else "has finished its turn"
     if not takes_more:
         doing += ", and takes no more replies until you type to it"
-    # A subagent will start another turn. A command, such as a development server, may never end.
-    goes_on = any(each.get("type") != "shell" for each in background)
-    return _item(run, Kind.TURN, doing, text=text, non_interruptive=goes_on)
+    return _item(run, Kind.TURN, doing, text=text, non_interruptive=goes_on(background))
+
+
+def goes_on(background: list[Json]) -> bool:
+    """A subagent will start another turn. A command, such as a development server, may never end."""
+    return any(each.get("type") != "shell" for each in background)

@@ -21,8 +21,8 @@ WAITING_SECONDS = 86_400 + 60
 # Codex allows a hook no more than this while it stops.
 STOPPING_SECONDS = 3
 
-# How a prompt starts that a host wrote itself, such as <task-notification>.
-_HOSTS_OWN = re.compile(r"\s*<(?:[a-z]+[-_][\w-]+|channel)[\s>]")
+# A host wraps its own prompts in a tag. "<my-button> is broken" has no closing one.
+_HOSTS_OWN = re.compile(r"\s*<(?:task-notification|([a-z]+[-_][\w-]+|channel)(?=.*</\1>))[\s>]", re.DOTALL)
 # A request has no id. These fields stay the same until the tool has run, while others come and go.
 _LASTING = ("command", "file_path", "old_string", "new_string", "content", "edits", "questions")
 

@@ -41,3 +41,18 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("submit", ({ target }) => {
   if (target.matches("[action$='/erase/']")) localStorage.removeItem(draftKey(target.getAttribute("action").replace(/erase\/$/, "reply/")));
 });
+
+// Choices and the box are two forms, but what is ticked and what is typed make one answer.
+const beside = (form, selector) => [...document.querySelectorAll(`form[action="${form.getAttribute("action")}"] ${selector}`)];
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-with-typed]");
+  const box = button && beside(button.form, "textarea").find((each) => each.value.trim());
+  if (!box || event.defaultPrevented) return;
+  event.preventDefault();
+  box.form.requestSubmit();
+});
+
+document.addEventListener("formdata", ({ target, formData }) => {
+  if (target.matches(".typed")) for (const { value } of beside(target, ":checked")) formData.append("ticked", value);
+});

@@ -137,6 +137,7 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.successful && one("#notice").textContent === OUT_OF_TOUCH) one("#notice").replaceChildren();
 });
 
+document.addEventListener("input", () => one("#notice").textContent === OUT_OF_TOUCH || one("#notice a") || one("#notice").replaceChildren());
 one("#notice").addEventListener("click", ({ currentTarget, target }) => target.href || currentTarget.replaceChildren());
 
 // The keys

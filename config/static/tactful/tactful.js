@@ -49,6 +49,10 @@ for (const button of document.querySelectorAll("button[data-copy]")) {
     button.textContent = "Copied";
   });
 }
+
+// Without this, Back to a page that a POST gave is the browser's own error page.
+if (document.querySelector("[data-reply-to-post]")) history.replaceState(null, "", location.href);
+
 // Said before the upload, so that the rest of the form isn't lost. The server checks it too.
 const MAX_UPLOAD = 20 * 1024 * 1024;
 

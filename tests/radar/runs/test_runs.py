@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from radar.models import Channel, HumanReceipt, Item, Schedule
+from radar.models import Channel, HumanReceipt, Item, Run, Schedule
 from radar.nudges.sending import claim_nudge
 from tests.clients import Api, error, queries_for
 
@@ -67,6 +67,7 @@ def test_agents_lists_those_that_need_the_person_first_and_presents_nothing(agen
     assert not HumanReceipt.objects.exists()
     time.go("15:11")
     assert states(pages) == ["Needs you", "Failed", "Not heard from"]
+    assert "Leave it a message" not in pages.text(Run.objects.get(thread="works").get_absolute_url())
 
 
 def test_agents_costs_the_same_however_many_runs_there_are(agent, pages):
