@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cache
 from importlib.util import find_spec
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from django.conf import settings
@@ -213,7 +213,7 @@ class WordIndex:
     def sharing(self, text: str) -> list[int]:
         """The positions of those with two key words in common, or half of either's; the closest first."""
         words = key_words(text)
-        shared = Counter(position for word in sorted(words) for position in self._holding.get(word, ()))
+        shared = Counter(chain.from_iterable(self._holding.get(word, ()) for word in sorted(words)))
         return [
             position
             for position, count in shared.most_common()

@@ -85,10 +85,16 @@ def _by_words(live: Records, imports: Mapping[Key, datetime]) -> list[tuple[Key,
     index = WordIndex([text for _, _, text in rows])
     ranked: list[tuple[int, Key, Key]] = []
     for key, scope, text in rows[:COMPARED]:
-        sharing = (rows[position] for position in index.sharing(text))
-        others = [other for other, its_scope, _ in sharing if other != key and overlap(scope, its_scope)]
-        others.sort(key=lambda other: _imported_together(key, other, imports))
-        for rank, other in enumerate(others[:NEIGHBOURS_KEPT]):
+        sharing = [rows[position] for position in index.sharing(text)]
+        others = (
+            other
+            for together in (False, True)
+            for other, its_scope, _ in sharing
+            if overlap(scope, its_scope)
+            and other != key
+            and _imported_together(key, other, imports) == together
+        )
+        for rank, other in enumerate(islice(others, NEIGHBOURS_KEPT)):
             ranked.append((rank, min(key, other), max(key, other)))
     return list(dict.fromkeys((one, other) for _, one, other in sorted(ranked)))
 

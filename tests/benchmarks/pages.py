@@ -100,7 +100,7 @@ def main(revisions=1_000_000):
     from config.demo.afternoon import seed_afternoon
     from config.demo.script import Visitor
 
-    prepare_database()
+    prepare_database(create=True)
     now = timezone.now() - timedelta(seconds=1)
     person = seed_afternoon(password="a long enough password", meeting_ended=True, now=now).person
     first, visitor = one_closed_day(person, now), Visitor(person)

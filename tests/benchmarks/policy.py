@@ -75,7 +75,7 @@ def main():
     django.setup()
     from config.database import prepare_database
 
-    prepare_database()
+    prepare_database(create=True)
     weeks = [make_week(options.seed + number) for number in range(options.weeks)]
     totals = measure(weeks)
     report(totals, sum(week.days for week in weeks))

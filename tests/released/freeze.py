@@ -46,7 +46,7 @@ def main(folder):
     release = Path(__file__).parent / version("tactful")
     release.mkdir()
     setup_test_environment()
-    prepare_database()
+    prepare_database(create=True)
     contents = fill()
 
     with closing(sqlite3.connect(folder / "tactful.sqlite3")) as database:

@@ -91,9 +91,8 @@ class Day:
         self.at(IMPORT_AT)
         sender = Sender(self.tactful.url, token)
         for _ in range(5):
-            self.counts["imported"] += len(
-                sender.post("items/batch/", items=[{"text": MESSAGE}] * 500)["results"]
-            )
+            taken = sender.post("items/batch/", items=[{"text": MESSAGE}] * 500)["results"]
+            self.counts["imported"] += len(taken)
 
     def faults(self):
         """How many answers were given, how many were lost, and how many went to the wrong hook."""
