@@ -39,7 +39,7 @@ def with_whole_body(app: Any) -> Any:
         announced = int(headers.get(b"content-length", 0))
         if scope["type"] != "http" or not (announced or b"transfer-encoding" in headers):
             return await app(scope, receive, send)  # type: ignore[no-any-return]
-        body, length, more = bytearray(), 0, True
+        parts, length, more = list[bytes](), 0, True
         try:
             _check_length(announced)
             give_up_at = asyncio.get_running_loop().time() + MAX_UPLOAD_TIME
@@ -48,13 +48,13 @@ def with_whole_body(app: Any) -> Any:
                 if message["type"] == "http.disconnect":
                     return None
                 part, more = message.get("body", b""), message.get("more_body", False)
-                body += part
+                parts.append(part)
                 length, held = length + len(part), held + len(part)
                 _check_length(length)
                 if length > SMALL_BODY and held > MAX_HELD:
                     detail = "Too many large requests are arriving at once. Try again shortly."
                     raise Refused(HTTPStatus.SERVICE_UNAVAILABLE, "UNAVAILABLE", detail)
-            await _until_final(app, _with_length(scope, length), body, receive, send)
+            await _until_final(app, _with_length(scope, length), parts, receive, send)
         except Refused as refused:
             await _refuse(refused, headers, send)
         finally:
@@ -85,10 +85,10 @@ def _with_length(scope: Any, length: int) -> Any:
     return {**scope, "headers": [*kept, (b"content-length", b"%d" % length)]}
 
 
-async def _until_final(app: Any, scope: Any, body: bytearray, receive: Any, send: Any) -> None:
+async def _until_final(app: Any, scope: Any, parts: list[bytes], receive: Any, send: Any) -> None:
     """A view that adds seconds to the scope's `retry_after` has its reply dropped, and is run again then."""
-    request = {"type": "http.request", "body": bytes(body)}
-    body.clear()
+    request = {"type": "http.request", "body": b"".join(parts)}
+    parts.clear()
     unread: list[Any] = []
     retry_after = [0.0]
 

@@ -53,9 +53,9 @@ def seed(own_url):
     blocks = [{"shape": shape, "name": URL, "text": TEXT, "old": URL} for shape in Shape]
     labels = dict.fromkeys(("host", "machine", "project", "branch", "task"), TITLE[:200])
     asked = {"key": "k", "kind": "permission", "title": TITLE, "blocks": blocks, "subagent": TITLE[:200]}
-    request = sender.post(
-        "runs", expect=200, thread="t", **labels, state="working", takes_message=True, item=asked
-    )["item"]
+    request = sender.post("runs", 200, thread="t", **labels, state="working", takes_message=True, item=asked)[
+        "item"
+    ]
 
     seen = sender.post("observations", scope=SCOPE, behaviour=URL[:200], evidence=TEXT)["id"]
     proposal = {"kind": "preference", "confidence": "low", "consequence": "low", "evidence": [seen]}
