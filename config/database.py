@@ -31,7 +31,7 @@ def prepare_database(*, create: bool = False, migrate: bool = True, keep_copy: b
     with _one_process_at_a_time():
         executor = MigrationExecutor(connection)
         applied = executor.loader.applied_migrations
-        refuse_if_later(applied)
+        refuse_if_later(applied, executor.loader)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if applied:
                 refuse_if_in_use("This database needs an upgrade, but an older Tactful is using it")
@@ -53,8 +53,8 @@ def require_database() -> None:
         )
 
 
-def refuse_if_later(applied: Iterable[tuple[str, str]]) -> None:
-    if unknown := sorted(set(applied) - set(MigrationLoader(None).disk_migrations)):
+def refuse_if_later(applied: Iterable[tuple[str, str]], loader: MigrationLoader) -> None:
+    if unknown := sorted(set(applied) - set(loader.disk_migrations)):
         raise CommandError(f"This database is from a later Tactful (it has {'.'.join(unknown[0])}).")
 
 

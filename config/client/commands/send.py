@@ -9,11 +9,8 @@ from config.client.files import Json
 
 def main(options: Namespace) -> int:
     api = Api(find_connection())
-    print(
-        api.post("items/", **item_from(options, api, piped_title="Output from a script"), key=options.key)[
-            "message"
-        ]
-    )
+    fields = item_from(options, api, piped_title="Output from a script")
+    print(api.post("items/", **fields, key=options.key)["message"])
     return 0
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from config.backups import BESIDE_A_DATABASE, run_postgresql, sync_folder
@@ -82,7 +83,7 @@ def _copy_if_sound(path: Path, target: Path) -> None:
             applied = backup.execute("SELECT app, name FROM django_migrations").fetchall()
             if verdict != "ok" or ("radar", "0001_initial") not in applied:
                 raise sqlite3.DatabaseError("it isn't Tactful's" if verdict == "ok" else one_line(verdict))
-            refuse_if_later(applied)
+            refuse_if_later(applied, MigrationLoader(None))
             with closing(sqlite3.connect(target)) as copy:
                 backup.backup(copy)
     except sqlite3.DatabaseError as error:
