@@ -1,9 +1,11 @@
 from contextlib import contextmanager
+from functools import partial
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.factories import PASSWORD
 from tests.needs import program
+from tests.server import wait_for
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
@@ -29,9 +31,24 @@ def watched_page(browser, **options):
     page.errors = errors
     try:
         yield page
+        # The console's latest messages arrive only during a call.
+        page.wait_for_timeout(1)
+        assert not errors, errors
     finally:
+        # Chromium may never close a page that is just changing, and a blank one can't change.
+        for each in context.pages:
+            wait_for(partial(_make_blank, each), "a blank page")
         context.close()
-    assert not errors, errors
+
+
+def _make_blank(page):
+    """False if a page that was still on its way came between."""
+    try:
+        page.goto("about:blank", timeout=10_000)
+    except Error:
+        page.wait_for_timeout(300)
+        return False
+    return True
 
 
 def follow(control):

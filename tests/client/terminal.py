@@ -16,9 +16,10 @@ class Terminal:
     def __init__(self, machine, *command):
         self.machine, self._folder = machine, tempfile.TemporaryDirectory()
         machine.terminals.append(self)
-        self._tmux(
-            "new-session", "-d", "-x", "160", "-y", "70", "-c", str(machine.project), shlex.join(command)
-        )
+        # The screen can still be read after the program has ended.
+        keep = ("set-option", "-g", "remain-on-exit", "on", ";")
+        window = ("-x", "160", "-y", "70", "-c", str(machine.project))
+        self._tmux(*keep, "new-session", "-d", *window, shlex.join(command))
 
     def screen(self):
         return self._tmux("capture-pane", "-p", "-J", "-S", "-300")
