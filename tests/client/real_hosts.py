@@ -79,8 +79,8 @@ class ClaudeCode(RealHost):
     def uses(self, tool, **arguments):
         return Call(f"mcp__tactful__{tool}", arguments)
 
-    def delegates(self, prompt):
-        return Call("Agent", {"description": "Survey", "prompt": prompt, "subagent_type": "general-purpose"})
+    def delegates(self, prompt, to="general-purpose"):
+        return Call("Agent", {"description": "Survey", "prompt": prompt, "subagent_type": to})
 
 
 class Codex(RealHost):

@@ -80,3 +80,9 @@ def test_a_refusal_stops_the_write_and_the_terminal_says_why(machine, ada, folde
 def test_a_folder_that_the_person_chose_is_watched_too(machine, ada, folder):
     (machine.home / ".claude/settings.json").write_text(json.dumps({"autoMemoryDirectory": "~/notes"}))
     assert "for review" in writing(machine, machine.home / "other/../notes/a.md", content="Likes haiku.")[0]
+
+
+@pytest.mark.parametrize("kept_in", ["home/.claude/agent-memory", "shop/.claude/agent-memory-local"])
+def test_a_subagents_own_memory_is_watched_too(machine, ada, kept_in):
+    path = machine.home.parent / kept_in / "reviewer/style.md"
+    assert "for review" in writing(machine, path, content=f"Likes notes in {path.parts[-3]}.")[0]

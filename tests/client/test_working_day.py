@@ -192,6 +192,17 @@ def test_claude_code_remembers_nothing_about_her_until_she_approves(host, ada, m
         host.run_script(prompt)
         assert (words in model.context_of(prompt)) == (act == "approve")
 
+    host.write(
+        ".claude/agents/critic.md", "---\nname: critic\ndescription: Reviews\nmemory: project\n---\nGo."
+    )
+    notes = machine.project / ".claude/agent-memory/critic/tone.md"
+    model.on("Get a review", host.delegates("Review the till", to="critic"))
+    model.on("Review the till", writes(notes, "---\ntype: user\n---\nTakes blunt reviews well.\n"))
+    host.run_script("Get a review")
+    assert str(notes.parent) in model.context_of("Review the till")
+    assert "Takes blunt reviews well." in ada.reads("/review/")
+    assert not notes.exists()
+
     machine.env.update(TACTFUL_URL=f"http://127.0.0.1:{free_port()}", TACTFUL_TOKEN=ada.agent.token)
     terminal = host.open_terminal()
     terminal.shows("this run is working without your rules")

@@ -12,7 +12,7 @@ from config.client.api import Api
 from config.client.connections import Connection, find_connection, saved_connections, saved_path
 from config.client.faults import Fault, Refused, warn
 from config.client.files import parse_object, read_text, replace_file
-from config.client.hooks.memories import count_memories
+from config.client.hooks.memories import is_about_the_person
 from config.client.host_settings import Edit, Entry, program
 from config.client.hosts import HOSTS
 from config.client.hosts.base import Host, Moment
@@ -85,11 +85,12 @@ def _about_memory(host: Host, connection: Connection, review_memory: bool) -> It
         )
     else:
         yield f"Memory review is off, so {host.label} remembers things about you without asking."
-    if count := count_memories(host.memories()):
+    if found := list(filter(is_about_the_person, host.memories())):
+        count, folders = len(found), ", ".join(sorted({str(path.parent) for path in found}))
         yield (
-            f"{host.label} already has {count} {'memory' if count == 1 else 'memories'} about you, below "
-            f"{host.folder()}. They still apply, and Tactful leaves them alone. To bring them in, import the "
-            f"files at {connection.url}/about/import/ and then delete them."
+            f"{host.label} already has {count} {'memory' if count == 1 else 'memories'} about you. "
+            "They still apply, and Tactful leaves them alone. To bring them in, import the files at "
+            f"{connection.url}/about/import/ and then delete them. They are in {folders}."
         )
 
 

@@ -1,7 +1,6 @@
 """A memory that a host would write about the person becomes a proposal instead."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 from config.client.faults import Fault, Refused
@@ -38,14 +37,11 @@ def words_about_the_person(memory: str) -> str:
     return body
 
 
-def count_memories(paths: Iterable[Path]) -> int:
-    count = 0
-    for path in paths:
-        try:
-            count += path.name not in INDEXES and bool(words_about_the_person(read_text(path)))
-        except Fault:
-            count += 1
-    return count
+def is_about_the_person(path: Path) -> bool:
+    try:
+        return path.name not in INDEXES and bool(words_about_the_person(read_text(path)))
+    except Fault:
+        return True
 
 
 def review_write(run: Reporter) -> Json | None:

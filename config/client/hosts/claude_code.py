@@ -95,14 +95,17 @@ class ClaudeCode(Host):
         projects = (self.folder() / "projects").resolve()
         if path.is_relative_to(projects) and path.relative_to(projects).parts[1:2] == ("memory",):
             return True
-        return any(path.is_relative_to(each) for each in self._chosen_memory_folders(folder))
+        return any(path.is_relative_to(each) for each in self._other_memory_folders(folder))
 
     def memories(self) -> Iterator[Path]:
-        for folder in (*self.folder().glob("projects/*/memory"), *self._chosen_memory_folders(Path.cwd())):
+        for folder in {*self.folder().glob("projects/*/memory"), *self._other_memory_folders(Path.cwd())}:
             yield from folder.rglob("*.md")
 
-    def _chosen_memory_folders(self, folder: Path) -> Iterator[Path]:
+    def _other_memory_folders(self, folder: Path) -> Iterator[Path]:
+        """Those of its subagents, and any that its settings name."""
         project = Path(os.environ.get("CLAUDE_PROJECT_DIR") or folder) / ".claude"
+        for parent in (self.folder(), project, folder / ".claude"):
+            yield from ((parent / name).resolve() for name in ("agent-memory", "agent-memory-local"))
         for path in (self.hooks_file(), project / "settings.json", project / "settings.local.json"):
             with suppress(Fault):
                 if chosen := field(read_object(path), "autoMemoryDirectory", str):
