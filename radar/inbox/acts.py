@@ -125,11 +125,12 @@ def give_reply(*, by: Person, public_id: str, reply: str, chosen: bool = False, 
         raise Refusal("INVALID_FIELD", f"Your answer wasn't sent. {limit}", "reply")
     record_reply(item, reply, now)
     inbox_state.done_at, inbox_state.later_until = now, None
-    picked = reply.split("\n") if item.details.get("several") else [reply]
+    several = item.details.get("several")
+    picked = reply.split("\n") if several else [reply]
     inbox_state.reply_chosen = chosen and set(picked) <= set(item.choices)
     # A choice is in its sender's words, so pressing it gives nothing to quote.
     if not chosen:
-        typed = "\n".join(each for each in picked if each not in item.choices) if len(picked) > 1 else reply
+        typed = "\n".join(each for each in picked if each not in item.choices) if several else reply
         note_typed(person=by, scope=item.scope, text=typed, now=now)
     save_inbox_states([item])
     return item

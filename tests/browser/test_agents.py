@@ -125,6 +125,7 @@ def test_what_is_typed_goes_with_deny_and_with_what_is_ticked(browser, server, m
         open_inbox_once_asked(page, server)
         for box in page.get_by_label("Auth").all():
             box.check()
+            page.reload()
         page.get_by_text(menu).click()
         page.locator("article textarea").fill("and logs")
         page.locator(".choices").get_by_role("button", name=button).click()

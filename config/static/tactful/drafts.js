@@ -8,6 +8,10 @@ const owner = document.body.dataset.person;
 const draftKey = (address) => `${DRAFT}${owner} ${address}`;
 const draftOf = (box) => draftKey(box.form.getAttribute("action"));
 
+// Choices and the box are two forms, but what is ticked and what is typed make one answer.
+const beside = (form, selector) => [...document.querySelectorAll(`form[action="${form.getAttribute("action")}"] ${selector}`)];
+const ticked = (form) => beside(form, ":checked").map(({ value }) => value);
+
 // A sign-in that has merely run out leads back to where it was. One that the person ended doesn't.
 const signedOut = document.querySelector("[data-signed-out]") || (document.querySelector("[data-sign-in]") && !location.search.includes("next="));
 
@@ -26,24 +30,24 @@ document.addEventListener("htmx:afterSwap", () => document.querySelector(".settl
 for (const box of document.querySelectorAll("textarea[data-draft]")) {
   const draft = JSON.parse(localStorage.getItem(draftOf(box)));
   if (!draft || box.value) continue;
+  for (const tick of beside(box.form, "[type=checkbox]")) tick.checked = draft.ticked.includes(tick.value);
   box.value = draft.text;
-  box.closest("details")?.querySelector("summary").append(" (draft)");
+  if (box.value) box.closest("details")?.querySelector("summary").append(" (draft)");
 }
 // Only one can be open, since it covers what is below it.
 [...document.querySelectorAll(".answer textarea")].find((box) => box.value)?.closest("details").setAttribute("open", "");
 
 document.addEventListener("input", ({ target }) => {
-  if (!target.matches("textarea[data-draft]")) return;
-  if (target.value) localStorage.setItem(draftOf(target), JSON.stringify({ text: target.value, at: Date.now() }));
-  else localStorage.removeItem(draftOf(target));
+  const [box] = target.form ? beside(target.form, "textarea[data-draft]") : [];
+  if (!box) return;
+  const draft = { text: box.value, ticked: ticked(box.form), at: Date.now() };
+  if (draft.text || draft.ticked.length) localStorage.setItem(draftOf(box), JSON.stringify(draft));
+  else localStorage.removeItem(draftOf(box));
 });
 
 document.addEventListener("submit", ({ target }) => {
   if (target.matches("[action$='/erase/']")) localStorage.removeItem(draftKey(target.getAttribute("action").replace(/erase\/$/, "reply/")));
 });
-
-// Choices and the box are two forms, but what is ticked and what is typed make one answer.
-const beside = (form, selector) => [...document.querySelectorAll(`form[action="${form.getAttribute("action")}"] ${selector}`)];
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-with-typed]");
@@ -54,5 +58,5 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("formdata", ({ target, formData }) => {
-  if (target.matches(".typed")) for (const { value } of beside(target, ":checked")) formData.append("ticked", value);
+  if (target.matches(".typed")) for (const value of ticked(target)) formData.append("ticked", value);
 });

@@ -120,3 +120,14 @@ def test_a_typed_answer_counts_and_a_pressed_choice_does_not(agent, pages, chose
     pages.act(f"/items/{item['id']}/reply/", reply=SAID, chosen=chosen)
     assert agent.read(item)["reply"] == SAID
     assert quoting(agent, SAID).status_code == status
+
+
+@pytest.mark.parametrize("typed", ["Use tabs.", ""])
+def test_what_is_ticked_does_not_count_even_beside_a_typed_answer(agent, pages, typed):
+    asked = {"key": "k", "kind": "question", "text": "Which?", "listens": "while_waiting", "scope": "work"}
+    report = {"thread": "one", "host": "Claude Code", "item": {**asked, "choices": [SAID], "several": True}}
+    item = agent.post("runs/", report).json()["item"]
+    pages.text(f"/items/{item['id']}/")
+    pages.act(f"/items/{item['id']}/reply/", ticked=[SAID], reply=typed)
+    assert quoting(agent, SAID).status_code == 400
+    assert quoting(agent, "Use tabs.").status_code == (201 if typed else 400)
