@@ -211,6 +211,7 @@ class Precedents:
             earlier
             for earlier in same_words
             if self._was_turned_down(earlier)
+            and (belief.source_id or not _was_replaced(earlier))
             and (covers(earlier.applied_scope, scope) or covers(scope, earlier.applied_scope))
         ]
         if refused and not uncited(evidence, refused):
@@ -253,3 +254,8 @@ class Precedents:
     def _has_ended(self, belief: Belief) -> bool:
         ends_at = belief.line.ends_at
         return ends_at is not None and ends_at <= self._now
+
+
+def _was_replaced(belief: Belief) -> bool:
+    """Its rule gave way to another, so the person may import it again to go back."""
+    return belief.standing == Standing.ADOPTED and any(rule.replaced_by for rule in belief.rules.all())

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST
 from personal.accounts.sources import planners, told_about
 from personal.beliefs.assessment import beliefs_of
 from personal.beliefs.declarations import (
-    adopt_belief,
     declare,
     edit_declaration,
     restore_declaration,
@@ -21,10 +20,11 @@ from personal.beliefs.erasure import erasable_with, erase_together, still_told
 from personal.beliefs.forms import ActForm, EraseForm, RuleForm
 from personal.beliefs.records import entries, record_called, where_blocked
 from personal.beliefs.review import offers, similar_to
+from personal.beliefs.tidying import accept_belief
 from personal.beliefs.uses import uses_of
 from personal.core.forms import showing_refusals
 from personal.core.integrity import faults_of
-from personal.core.pages import PersonRequest, back, cleaned, posted, what_remains
+from personal.core.pages import PersonRequest, back, cleaned, confirmed, posted, what_remains
 from personal.models import Declaration
 from personal.rules.precedence import Statement
 from personal.rules.scopes import EVERYTHING
@@ -48,8 +48,15 @@ def reword(request: PersonRequest, number: int) -> HttpResponse:
     def write(statement: Statement) -> str:
         seen = cleaned(ActForm(request.POST))["seen"]
         replaces = earlier[0] if earlier and "replace" in request.POST else None
-        rule = adopt_belief(
-            belief=belief, by=request.user, statement=statement, replaces=replaces, seen=seen, now=now
+        rule = accept_belief(
+            belief=belief,
+            how="adopt",
+            by=request.user,
+            statement=statement,
+            replaces=replaces,
+            seen=seen,
+            confirmed=confirmed(request),
+            now=now,
         )
         return f"{belief} is now your own {rule}.{where_blocked([rule])}"
 

@@ -17,7 +17,7 @@ from personal.beliefs.similar import WordIndex, is_one_of, meaning_is_on, newest
 from personal.core.locks import lock
 from personal.models import Belief, Declaration, Neighbour, Person
 from personal.rules.meaning import NEIGHBOURS_KEPT, Key
-from personal.rules.precedence import left_uncovered, rule_id
+from personal.rules.precedence import Statement, left_uncovered, rule_id
 from personal.rules.refusal import Conflict, NeedsConfirming, NotFound
 from personal.rules.scopes import overlap
 from personal.rules.search import number_in
@@ -146,6 +146,7 @@ def accept_belief(
     belief: Belief,
     how: str,
     by: Person,
+    statement: Statement | None = None,
     replaces: Record | None = None,
     keeps: Record | None = None,
     until: datetime | None = None,
@@ -156,7 +157,9 @@ def accept_belief(
     """Approve, narrow or adopt it, in place of a record on its subject or beside one. All or nothing."""
     record: Record = belief
     if how == "adopt":
-        record = adopt_belief(belief=belief, by=by, replaces=replaces, seen=seen, now=now)
+        record = adopt_belief(
+            belief=belief, by=by, statement=statement, replaces=replaces, seen=seen, now=now
+        )
         if replaces and not confirmed:
             _ask_if_uncovered(replaces, record)
     else:

@@ -9,7 +9,7 @@ from django import forms
 from django.forms.renderers import TemplatesSetting
 
 from personal.models.people import zone_names
-from personal.rules.refusal import NotFound, Refusal
+from personal.rules.refusal import NeedsConfirming, NotFound, Refusal
 from personal.rules.scopes import MAX_LENGTH, clean_scope
 from personal.rules.times import read_duration, write_duration
 
@@ -24,7 +24,7 @@ def showing_refusals(form: forms.BaseForm) -> Iterator[None]:
     """Turn a service's refusal into an error beside its field, so that nothing typed is lost."""
     try:
         yield
-    except NotFound:
+    except (NotFound, NeedsConfirming):
         raise
     except Refusal as refusal:
         form.add_error(refusal.field if refusal.field in form.fields else None, refusal.detail)

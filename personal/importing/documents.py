@@ -20,7 +20,10 @@ _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+) *+\n(?:#.*\n|\n)*+[a-z][\w-]*+ ?[:=](?:.*\n)+?\1 *+$", re.MULTILINE
 )
 # A value may be a list on the lines below. Cursor's globs are often not valid YAML.
-_SETTING = re.compile(r"^(\w+) ?[:=](.*(?:\n(?:[ \t]|- ).*)*)", re.MULTILINE)
+_SETTING = re.compile(r"^([\w-]+) ?[:=](.*(?:\n(?:[ \t]|- ).*)*)", re.MULTILINE)
+_COMMENT = re.compile(r" # .*")
+_PATHS = ("globs", "paths", "applyTo")
+_ABOUT_THE_FILE = ("name", "title", "description", "type", "metadata", "tags", "author", "date", "version")
 _BLANK_LINES = re.compile(r"\A(?:[^\S\n]*+\n)++")
 # A date in brackets is how some assistants list their memories.
 _BULLET = re.compile(
@@ -31,6 +34,9 @@ _BULLET = re.compile(
 _STRUCTURE = re.compile(
     r"[#>|<\s]|```|~~~|\(?\d+[.)]\s|[-*+] |(\*\*|__)(?:(?!\1).)++\1\W*+$|.*[:,;\uff1a][*_]*$"
 )
+# A label such as "Step 1:" or "**Never:**", or words that point to other lines.
+_LEADS_IN = re.compile(r"(?:\S++ ){0,2}\S*[:\uff1a][*_]*\s|.*\b(?:following|below)\b", re.IGNORECASE)
+_TICK_BOX = re.compile(r"^\s*+[-*+]\s++\[([ xX])\]", re.MULTILINE)
 _SENTENCE_END = re.compile(r"""[.!?。\uff01\uff1f؟।\u06d4]["'”’»)」]*$""")
 
 
@@ -45,8 +51,8 @@ def read_document(text: str, reading: Reading, place: str = "", subject: str = "
     text = re.sub(r"\r\n?", "\n", text)
     if text.count("\n") >= MAX_LINES:
         raise Refusal("TOO_LARGE", f"The text is over {MAX_LINES:,} lines. Import it in parts.", "file")
-    if found := _FRONT_MATTER.match(text):
-        subject = subject or _condition(found[0])
+    if (found := _FRONT_MATTER.match(text)) and (condition := _condition(found[0])) is not None:
+        subject = subject or condition
         kept = " Its condition is kept." if subject else ""
         yield skipped(f"{place}line 1", found[0], f"It is front matter.{kept}")
         text = "\n" * found[0].count("\n") + text[found.end() :]
@@ -67,7 +73,10 @@ def stands_alone(text: str) -> bool:
     """Whether every line is an unnested bullet, or else every line is a whole sentence."""
     lines = [line.rstrip() for line in dedent(text).split("\n") if line.strip()]
     words = [_BULLET.sub("", line, count=1) if not line[0].isspace() else line for line in lines]
-    if any(is_document(each) or _STRUCTURE.match(each) for each in words):
+    if any(is_document(each) or _STRUCTURE.match(each) or _LEADS_IN.match(each) for each in words):
+        return False
+    # Without its box, a line that was left unticked would read like the ticked ones.
+    if len({box.lower() for box in _TICK_BOX.findall(text)}) > 1:
         return False
     bulleted = [each != line for each, line in zip(words, lines, strict=True)]
     if any(bulleted):
@@ -75,19 +84,25 @@ def stands_alone(text: str) -> bool:
     return all(_SENTENCE_END.search(line[-5:]) and not line[0].islower() for line in lines)
 
 
-def _condition(front_matter: str) -> str:
-    """When the file applies, in the settings of Cursor, Claude Code or Copilot."""
+def _condition(front_matter: str) -> str | None:
+    """When the file applies, in the settings of Cursor, Claude Code or Copilot.
+
+    None if it has a setting that isn't known. That may be a condition too, so it must stay in the document.
+    """
     settings = {
-        name: one_line(re.sub(r"\n\s*-\s", ", ", value)).strip(" ,\"'")
+        name: one_line(re.sub(r"\n\s*-\s", ", ", _COMMENT.sub("", value))).strip(" ,\"'")
         for name, value in _SETTING.findall(front_matter)
     }
-    always = settings.get("alwaysApply", "").lower()
+    if settings.keys() - {*_PATHS, *_ABOUT_THE_FILE, "alwaysApply"}:
+        return None
+    # Cursor always writes `globs`, and applies a rule always only if it says so.
+    always = settings.get("alwaysApply", "false" if "globs" in settings else "").lower()
     if always == "true":
         return ""
-    for name in ("globs", "paths", "applyTo"):
+    for name in _PATHS:
         if settings.get(name, "") not in ("", "[]", "null"):
             return f"Only for files that match {settings[name]}:"
-    if always == "false":
+    if always:
         description = settings.get("description")
         return f"Only where this fits ({description}):" if description else "Only when asked for by name:"
     return ""

@@ -20,13 +20,13 @@ MAX_ENTRIES = 2000
 MAX_SKIPPED = 20_000
 
 _LINE_BREAK = re.compile(r"\r\n?")
-_FENCE = re.compile(r"^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+([\w+-]*+)[ \t]*+$", re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*+(?:`{3,}+|~{3,}+)[ \t]*+([\w+-]*+)[^`\n]*+$", re.MULTILINE)
 
 # A bracket alone isn't enough: "[2025-03-01] Likes tea" and "[x] Likes tea" are plain lines.
 _JSON_START = re.compile(
     r"""\s*+(?:\{(?![{%])|\[\s*+(?:[{"'“]|\[(?!\w)|\]?\s*+\Z|(?:-?[\d.]++|null|true|false)\s*+(?:,|\]\s*+\Z)))"""
 )
-_JSON_LINE = re.compile(r"""^[ \t]*+(?:\[[ \t]*+)?\{\s*+["'“]""", re.MULTILINE)
+_JSON_LINE = re.compile(r"""^ {0,3}+(?:\[\s*+)?\{\s*+["'“]""", re.MULTILINE)
 _MEMORY_KEY = re.compile(r'"(?:memory|observations|conversations_memory)"\s*+:')
 # A line that opens a list, or an object that holds one, which no line of JSON Lines does.
 _DOCUMENT_START = re.compile(
@@ -45,7 +45,7 @@ def read_memories(data: bytes, reading: Reading = Reading.AS_FITS) -> list[Entry
         raise Refusal("TOO_LARGE", "The file is over 20 MB. Split it and import the parts.", "file")
     text = _LINE_BREAK.sub("\n", _decode(data))
     inside = _unfenced(text)
-    if _is_json(inside):
+    if _JSON_START.match(inside) if reading is Reading.WHOLE else _is_json(inside):
         found = _read_json(inside)
         if reading is Reading.LINES:
             found = (line for each in found for line in _in_lines(each))

@@ -34,6 +34,13 @@ def test_a_real_file_is_one_document_however_it_was_saved(name, saved):
     "text",
     [
         "Never do any of the following.\n- Commit .env files",
+        "Never do any of the following.\n\nForce-push to main.",
+        "Step 1: Test.\nStep 2: Publish.",
+        "**Never:** do these.\nForce-push.",
+        "- [x] Run the tests\n- [ ] Merge without review",
+        "---\ntrigger: manual\n---\nPush to main.",
+        'Store it so.\n\n    {"memory": "Likes tea"}',
+        'Store it so.\n```json title="a"\n{"memory": "Likes tea"}\n```',
         "- Never:\n- Force-push",
         "- Never\n  - force-push",
         "Things never to do\nForce-push to main",
@@ -63,6 +70,8 @@ def test_a_plain_list_is_split(text):
         ("description:\nglobs: *.ts,*.tsx", "Only for files that match *.ts,*.tsx:\n"),
         ("paths:\n  - src/**\n  - lib/**", "Only for files that match src/**, lib/**:\n"),
         ("description: Writing SQL\nglobs:\nalwaysApply: false", "Only where this fits (Writing SQL):\n"),
+        ("description: Releasing\nglobs:", "Only where this fits (Releasing):\n"),
+        ("alwaysApply: false # for now", "Only when asked for by name:\n"),
         ("globs: *.py\nalwaysApply: true", ""),
     ],
 )
@@ -116,6 +125,18 @@ def test_a_newer_version_shows_its_difference_and_takes_the_place_of_the_old(pag
     assert re.findall('class="line (removed|added)"', pages.text("/review/")) == ["removed", "added"]
     do(pages, "adopt", "inf-002", replaces="rule-001")
     assert [rule["text"] for rule in agent.plan()["rules"]] == [newer]
+    assert bring(pages, GIT).context["report"].added == 1
+
+
+def test_an_edit_that_would_leave_the_earlier_versions_scope_uncovered_asks_first(pages, agent):
+    bring(pages, GIT)
+    do(pages, "adopt")
+    bring(pages, newer := f"{GIT}\n- Squash")
+    edit = {"text": newer, "scope": "work", "kind": "standing", "replace": "on"}
+    assert "End rule-001?" in pages.post("/beliefs/inf-002/reword/", edit).text
+    assert len(agent.rules("home")) == 1
+    pages.act("/beliefs/inf-002/reword/", **edit, confirmed="")
+    assert (len(agent.rules("home")), len(agent.rules("work"))) == (0, 1)
 
 
 @pytest.mark.parametrize(
