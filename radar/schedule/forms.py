@@ -93,6 +93,9 @@ def _likely_periods(start: _Typed, end: _Typed) -> list[tuple[time, time]]:
         # 10pm-6 runs past midnight. 7pm-8 may too, or may last an hour.
         stays_in_its_half = shortest_first[0][1].hour // 12 == start.at.hour // 12
         return shortest_first if stays_in_its_half else shortest_first[:1]
+    if start.could_be_either and not (start.in_full or end.could_be_either) and start.at > end.at:
+        # 10-07:00 would last 21 hours.
+        return shortest_first
     on_24_hour_clock = not end.could_be_either or start.at.hour > 12 or (start.in_full and end.in_full)
     ascends = start.at < end.at and (end.at.hour == 12 or not start.could_be_either)
     return [as_written] if on_24_hour_clock or ascends else shortest_first
