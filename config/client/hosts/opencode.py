@@ -41,6 +41,8 @@ class Opencode(Host):
         given = field(about, "metadata", dict)
         # The patterns are worked out from a command or a change, so they would only repeat it.
         patterns = {} if "command" in given or "diff" in given else {"patterns": about.get("patterns")}
+        if "diff" in given and "files" in given:
+            given = {**given, "files": [_without_patch(each, given["diff"]) for each in given["files"]]}
         return event._replace(
             tool=field(about, "permission", str),
             input={**patterns, **given},
@@ -65,3 +67,8 @@ class Opencode(Host):
 
     def over_http(self, url: str, headers: Json) -> Json:
         return {"type": "remote", "url": url, "headers": headers, "oauth": False}
+
+
+def _without_patch(file: Json, diff: str) -> Json:
+    """The whole change is shown as a difference, so a file's own part needn't be shown again."""
+    return {name: value for name, value in file.items() if not (name == "patch" and value in diff)}

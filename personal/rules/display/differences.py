@@ -1,10 +1,12 @@
 """A change as lines to show: what went, what came, which words changed, and what may be folded."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import groupby, islice, pairwise, takewhile
+from math import inf
 from operator import eq
 
 from personal.rules.text import CONTEXT_LINES
@@ -12,9 +14,12 @@ from personal.rules.text import CONTEXT_LINES
 SAME, REMOVED, ADDED, HEADING = " ", "-", "+", ""
 # Matching takes quadratic time at worst. Past these, more is shown as changed than need be.
 MAX_LINE_PAIRS = 250_000
+# How often a longer stretch is halved first, at a line that both sides share.
+MAX_SPLITS = 6
 MAX_MARKED_LINES = 100
 MAX_MARKED_WORDS = 200
 
+_HUNK = re.compile(r"@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@")
 _WORD = re.compile(r"\w+|\s+|.")
 
 
@@ -37,12 +42,25 @@ def compare(old: str, new: str) -> list[Line]:
 
 def read_patch(patch: str) -> list[Line]:
     """A unified diff, or a patch of Codex's. Whatever else it holds is shown as a heading."""
-    preamble = re.match(r"(?:(?:Index: |===|diff |index ).*\n)*--- .*\n\+\+\+ .*\n(?=@@)", patch)
-    end = preamble.end() if preamble else 0
-    lines = [Line(HEADING, text) for text in patch[:end].split("\n")[:-1]]
-    for text in patch[end:].split("\n"):
-        lines.append(Line(text[0], text[1:]) if text[:1] in (SAME, REMOVED, ADDED) else Line(HEADING, text))
+    texts, lines = patch.split("\n"), []
+    # The present hunk's lines that are yet to come, old and new together. Within one, "--- " is a change.
+    left: float = 0
+    for place, text in enumerate(texts):
+        if hunk := _HUNK.match(text):
+            left = sum(int(count or 1) for count in hunk.groups())
+        elif text.startswith(("@@", "*** ")):
+            left = inf
+        names_a_file = left <= 0 and text.startswith(("--- ", "+++ ")) and _hunk_follows(texts, place)
+        if text[:1] in (SAME, REMOVED, ADDED) and not names_a_file:
+            lines.append(Line(text[0], text[1:]))
+            left -= 2 if text[0] == SAME else 1
+        else:
+            lines.append(Line(HEADING, text))
     return _with_marks(lines)
+
+
+def _hunk_follows(texts: list[str], place: int) -> bool:
+    return any(text.startswith("@@") for text in texts[place + 1 : place + 3])
 
 
 def stretches(lines: Sequence[Line]) -> Iterator[tuple[bool, Sequence[Line]]]:
@@ -57,17 +75,29 @@ def stretches(lines: Sequence[Line]) -> Iterator[tuple[bool, Sequence[Line]]]:
             yield False, group
 
 
-def _runs(before: list[str], after: list[str]) -> Iterator[tuple[bool, list[str], list[str]]]:
+def _runs(
+    before: list[str], after: list[str], splits: int = 0
+) -> Iterator[tuple[bool, list[str], list[str]]]:
     head = _same_at_start(before, after)
     tail = _same_at_start(before[head:][::-1], after[head:][::-1])
     gone, come = before[head : len(before) - tail], after[head : len(after) - tail]
     yield True, before[:head], after[:head]
-    if len(gone) * len(come) > MAX_LINE_PAIRS:
-        yield False, gone, come
-    else:
+    if len(gone) * len(come) <= MAX_LINE_PAIRS:
         for act, a, b, c, d in SequenceMatcher(None, gone, come).get_opcodes():
             yield act == "equal", gone[a:b], come[c:d]
+    elif splits < MAX_SPLITS and (anchor := _shared_line(gone, come)):
+        yield from _runs(gone[: anchor[0]], come[: anchor[1]], splits + 1)
+        yield from _runs(gone[anchor[0] :], come[anchor[1] :], splits + 1)
+    else:
+        yield False, gone, come
     yield True, before[len(before) - tail :], after[len(after) - tail :]
+
+
+def _shared_line(before: list[str], after: list[str]) -> tuple[int, int] | None:
+    """The places of the middle one of the lines that each side has exactly once."""
+    old, new = Counter(before), Counter(after)
+    shared = [text for text, count in old.items() if count == new[text] == 1]
+    return (before.index(middle := shared[len(shared) // 2]), after.index(middle)) if shared else None
 
 
 def _same_at_start(one: list[str], other: list[str]) -> int:

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from personal.core import highlighting
+from personal.rules.display import differences
 
 LINES = st.lists(
     st.sampled_from(["", "a = 1", "a = 2", "  <b>&amp;", "+ x", "- x", '"""', "שלום עולם", "\t#"])
@@ -43,3 +44,20 @@ def test_a_patch_keeps_every_line():
 
 def test_right_to_left_words_of_a_command_are_isolated_one_by_one():
     assert "<bdi>ישן</bdi> <bdi>חדש</bdi>" in highlighting.numbered("mv ישן חדש", "a.sh")
+
+
+def test_changes_that_are_far_apart_show_nothing_between_them_as_changed():
+    old = "".join(f"line {number}\n\n" for number in range(3000))
+    new = old.replace("line 2\n", "second\n").replace("line 1500\n", "").replace("line 2990\n", "late\n")
+    lines = differences.compare(old, new)
+    changed = [line.sign + line.text for line in lines if line.sign != " "]
+    assert changed == ["-line 2", "+second", "-line 1500", "-line 2990", "+late"]
+    for left_out, text in (("+", old), ("-", new)):
+        assert "\n".join(line.text for line in lines if line.sign != left_out) == text
+
+
+def test_only_outside_a_hunk_does_a_line_name_a_file():
+    one = "--- a.sql\n+++ a.sql\n@@ -1,2 +1,2 @@\n same\n--- a comment\n+++ more\n@@ -9 +9 @@\n-a\n+b\n"
+    signs = [line.sign or "heading" for line in differences.read_patch(f"{one}Index: b\n{one}")]
+    of_one = ["heading", "heading", "heading", " ", "-", "+", "heading", "-", "+", "heading"]
+    assert signs == of_one * 2
