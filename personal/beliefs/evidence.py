@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import OuterRef, Prefetch, Q, QuerySet, Subquery
 
 from personal.core.locks import lock, lock_and_authorize, next_number
 from personal.core.revisions import record_model_receipt
@@ -31,7 +31,11 @@ _NOT_FOUND = (
 
 
 def observations_for(source: Source) -> QuerySet[Observation]:
-    return source.person.observations.filter(within(source.scope), erased_at=None)
+    """A quotation may be a whole prompt, so its words go only to the source that first quoted them."""
+    citations = Belief.evidence.through.objects.filter(observation=OuterRef("pk")).order_by("pk")
+    found = source.person.observations.alias(quoted_by=Subquery(citations.values("belief__source")[:1]))
+    shareable = ~Q(behaviour=Observation.TYPED) | Q(quoted_by=source.pk) | Q(source=source)
+    return found.filter(within(source.scope), shareable, erased_at=None)
 
 
 def observations_by_id(source: Source, ids: Sequence[str]) -> dict[str, Observation]:

@@ -24,6 +24,17 @@ def quoting(agent, quote, **fields):
     return agent.post("proposals/", proposal("Leaves versions to the script.", quote=quote, **fields))
 
 
+def test_a_quotation_is_listed_only_for_the_source_that_quoted_it(typed, agent, person):
+    other = Api(person=person, name="other")
+    assert quoting(agent, f"Fix the zanzibar test. {SAID}").status_code == 201
+    assert (
+        other.post("proposals/", proposal("Likes tests.", quote=SAID, evidence=["obs-001"])).status_code
+        == 201
+    )
+    assert "zanzibar" in agent.get("observations/").text
+    assert other.get("observations/").json()["results"] == []
+
+
 def test_a_quotation_is_evidence_of_where_and_when_it_was_typed(typed, agent, pages, time):
     assert not tables_holding("bump")
     belief = quoting(agent, "never  bump versions\nby hand").json()
