@@ -9,13 +9,14 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from config.backups import back_up
+from config.sqlite import base as sqlite
 from personal.core.database import is_damage
 from personal.core.scrubbing import KEPT_FOR, delete_safety_copies
 from personal.rules.text import one_line
@@ -40,6 +41,8 @@ def prepare_database(*, create: bool = False, migrate: bool = True, keep_copy: b
                 back_up(settings.DATA_DIR / f"before-upgrade-{len(applied)}.sqlite3")
             if migrate:
                 call_command("migrate", verbosity=0, interactive=False)
+        if create and isinstance(database := connections["default"], sqlite.DatabaseWrapper):
+            database.count_start()
     delete_safety_copies(older_than=KEPT_FOR)
 
 

@@ -16,7 +16,7 @@ from config.client.host_settings import program
 
 _SETTINGS = (
     *("TACTFUL_BASE_URL", "TACTFUL_MAX_OPEN_ITEMS", "TACTFUL_RATE_LIMIT", "FORWARDED_ALLOW_IPS"),
-    *("HF_ENDPOINT", "SSL_CERT_FILE"),
+    *("HF_ENDPOINT", "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"),
 )
 # `serve` remembers only that these were set, since they may have been kept out of files on purpose.
 _SECRETS = ("DATABASE_URL", "TACTFUL_SECRET_KEY")

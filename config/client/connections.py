@@ -17,6 +17,8 @@ class Connection(NamedTuple):
     host_token: str = ""
     # The person was told that the start of each prompt is kept, and didn't decline.
     keeps_task: bool = False
+    # That of the server, if it is this user's own. The address then follows the port that it remembers.
+    data_dir: str = ""
 
 
 def saved_path() -> Path:
@@ -26,11 +28,25 @@ def saved_path() -> Path:
 def saved_connections() -> dict[str, Connection]:
     """By host, in the order that they were first connected. Each may be a source of its own."""
     try:
-        return {host: Connection(**each) for host, each in read_object(saved_path()).items()}
+        return {host: _at_todays_port(Connection(**each)) for host, each in read_object(saved_path()).items()}
     except TypeError:
         raise Fault(
             f"{saved_path()} isn't as `tactful connect` wrote it. Delete it and connect again."
         ) from None
+
+
+def _at_todays_port(saved: Connection) -> Connection:
+    """Otherwise tokens and prompts would go to whatever has taken the port that the server left."""
+    if not (saved.data_dir and data_folder.is_in_use(folder := Path(saved.data_dir))):
+        return saved
+    return saved._replace(url=f"{saved.url.rpartition(':')[0]}:{data_folder.port_of(folder)}")
+
+
+def own_data_dir(url: str) -> str:
+    """This user's data folder, if that is the address of its server."""
+    folder = data_folder.find()
+    own = [f"http://{name}:{data_folder.port_of(folder)}" for name in ("127.0.0.1", "localhost")]
+    return str(folder) if data_folder.is_in_use(folder) and url in own else ""
 
 
 def _own_url() -> str:
@@ -48,7 +64,11 @@ def server_url() -> str:
 
 def connection_of(host: str) -> Connection:
     """For a running agent. One that has been disconnected must not go on under another's token."""
-    if host not in saved_connections() and not os.environ.get("TACTFUL_TOKEN"):
+    saved, url = saved_connections().get(host), os.environ.get("TACTFUL_URL")
+    if saved and (not url or _clean_url(url) == saved.url):
+        # A token that was exported in the same shell may be a script's, which gets no rules.
+        return find_connection(host, token=saved.token)
+    if not os.environ.get("TACTFUL_TOKEN"):
         raise Fault(f"There is no token for {host}. Run `tactful connect {host}`, or set TACTFUL_TOKEN.")
     return find_connection(host)
 

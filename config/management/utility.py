@@ -12,6 +12,8 @@ from config import client, data_folder
 _APPS = ("config", "personal", "radar")
 # Django's commands that use the database without declaring `requires_migrations_checks`.
 _USE_THE_DATABASE = ("axes_", "clearsessions", "dumpdata", "loaddata", "migrate", "shell")
+# Those that open it too, but are for looking at it or emptying it as it is.
+_LEAVE_IT_AS_IT_IS = ("dbshell", "flush", "inspectdb", "showmigrations", "sqlflush", "sqlmigrate")
 # A mistyped folder must not give any other a new, empty database. `person add` is one of them too.
 _MAKE_A_DATABASE = ("clock", "migrate", "restore", "serve", "transfer")
 
@@ -37,13 +39,14 @@ class Utility(ManagementUtility):
 
     def fetch_command(self, subcommand: str) -> BaseCommand:
         """Where Django would warn of unapplied migrations, apply them."""
-        from config.database import prepare_database
+        from config.database import prepare_database, require_database
 
         command: BaseCommand = super().fetch_command(subcommand)
         # `migrate` has options of its own, so the database is only made ready for it.
         prepare = partial(prepare_database, create=self.creates, migrate=subcommand != "migrate")
-        command.requires_migrations_checks |= subcommand.startswith(_USE_THE_DATABASE)
-        command.check_migrations = prepare  # type: ignore[method-assign]
+        command.requires_migrations_checks |= subcommand.startswith((*_USE_THE_DATABASE, *_LEAVE_IT_AS_IT_IS))
+        check = require_database if subcommand in _LEAVE_IT_AS_IT_IS else prepare
+        command.check_migrations = check  # type: ignore[method-assign]
         return command
 
     def main_help_text(self, commands_only: bool = False) -> str:

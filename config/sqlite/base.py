@@ -10,7 +10,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from django.db import OperationalError
@@ -74,19 +74,26 @@ def _try_lock(handle: int) -> bool:
 
 # A handle on each database, as it was when this process first opened it. It stays open for SQLite's locks.
 _first_opened: dict[str, int] = {}
-# The byte of a file's header that is 2 in WAL mode. A backup has 1 there.
-_WRITE_FORMAT = 18
+# The most starts that each one's header has shown. See `count_start`.
+_starts: dict[str, int] = {}
+# Places in a file's header. The write format is 2 in WAL mode, and 1 in a backup.
+_HEADER_SIZE, _WRITE_FORMAT, _USER_VERSION = 100, 18, slice(60, 64)
 
 
 def _was_replaced(path: str) -> bool:
-    """It was deleted or moved away, or a backup was copied over it."""
+    """It was deleted or moved away, or a backup or an earlier copy was copied over it."""
     if (handle := _first_opened.get(path)) is None:
         return False
     try:
         same = os.path.samestat(os.fstat(handle), os.stat(path))
     except FileNotFoundError:
         return True
-    return not same or os.pread(handle, 1, _WRITE_FORMAT) != b"\x02"
+    known = _starts.get(path, 0)
+    header = os.pread(handle, _HEADER_SIZE, 0).ljust(_HEADER_SIZE)
+    if not same or header[_WRITE_FORMAT] != 2 or (starts := int.from_bytes(header[_USER_VERSION])) < known:
+        return True
+    _starts[path] = starts
+    return False
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -100,6 +107,15 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def is_usable(self) -> bool:
         return not _was_replaced(str(self.settings_dict["NAME"]))
+
+    def count_start(self) -> None:
+        """A copy that was made before this start has a lower count, and so can be told from the live file."""
+        # Tactful must still start on a full disk.
+        with suppress(OperationalError), self.cursor() as cursor:
+            (starts,) = cursor.execute("PRAGMA user_version").fetchone()
+            cursor.execute(f"PRAGMA user_version = {starts + 1:d}")
+            cursor.execute("PRAGMA wal_checkpoint")
+        self._check_file()
 
     def _check_file(self) -> None:
         if not self.is_usable():

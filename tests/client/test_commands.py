@@ -109,6 +109,12 @@ def test_ask_waits_through_a_restart(machine, ada):
     assert finish(asking).stdout == "After lunch\n"
 
 
+@pytest.mark.parametrize("command", [["KEY=hunter2", "./deploy"], ["mysql -phunter2 prod"]])
+def test_run_names_no_word_that_is_not_a_program(machine, ada, command):
+    assert machine.tactful("run", "--", *command).returncode == 127
+    assert ada.next_item()["title"] == "Failed with status 127: a command"
+
+
 def test_run_passes_output_and_status_through_and_sends_the_last_lines(machine, ada):
     script = r"cat; seq 30; printf '1%%\r\033[1m99%%\0\n'; exit 3"
     done = machine.tactful("run", "--", "sh", "-c", script, input=b"\xff\n", text=False)

@@ -136,7 +136,13 @@ def test_each_host_uses_its_own_saved_token_and_sends_it_to_no_other_server(mach
     connect(machine, "codex", "--url", f"{url}/mcp/", "--token", "one", "--host-token", "observer")
     connect(machine, "gemini", "--token", "two")
     saved = json.loads((machine.home / ".config/tactful/connections.json").read_text())
-    assert saved["codex"] == {"url": url, "token": "one", "host_token": "observer", "keeps_task": True}
+    assert saved["codex"] == {
+        "url": url,
+        "token": "one",
+        "host_token": "observer",
+        "keeps_task": True,
+        "data_dir": "",
+    }
     for host, token in (("codex", "one"), ("gemini", "two")):
         finish(machine.start_hook(host, {"hook_event_name": "SessionStart"}))
         assert server.requests[-1].headers["Authorization"] == f"Bearer {token}"

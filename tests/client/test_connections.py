@@ -37,6 +37,15 @@ def test_a_disconnected_host_borrows_no_token():
         connection_of("codex")
 
 
+def test_a_connected_host_takes_an_exported_token_only_for_another_server(monkeypatch):
+    monkeypatch.setenv("TACTFUL_TOKEN", "script")
+    assert connection_of("claude-code") == CLAUDE
+    monkeypatch.setenv("TACTFUL_URL", f"{URL}/")
+    assert connection_of("claude-code") == CLAUDE
+    monkeypatch.setenv("TACTFUL_URL", "https://work.example")
+    assert connection_of("claude-code") == Connection("https://work.example", "script")
+
+
 @pytest.mark.parametrize(
     ("files", "port"), [({}, 8228), ({"secret_key": ""}, 8000), ({"port": "9100\n"}, 9100)]
 )

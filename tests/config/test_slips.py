@@ -10,10 +10,11 @@ import pytest
 import requests
 from django.db import connection
 
+from tests.client.machine import Machine
 from tests.loopback import http_server
 from tests.needs import ROOT
 from tests.released.test_data import load
-from tests.server import wait_for
+from tests.server import free_port, wait_for
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="handles SQLite's files")
 
@@ -39,7 +40,7 @@ def status_of_post(sender):
 
 
 def test_a_mistyped_folder_is_named_and_not_made(fresh, tmp_path):
-    for command in (["verify"], ["backup", tmp_path / "copy"], ["export", "--person", "ada"]):
+    for command in (["verify"], ["backup", tmp_path / "copy"], ["export", "--person", "ada"], ["flush"]):
         assert f"no Tactful database at {database(fresh)}" in refusal(fresh, *command)
     assert list(tmp_path.iterdir()) == []
 
@@ -51,6 +52,20 @@ def test_a_folder_remembers_its_port(tactful):
     tactful.run("send", "Found without an address", "--scope", "home")
     assert tactful.rows("SELECT text FROM radar_item") == [("Found without an address",)]
     assert sorted(tactful.signed_in().cookies.keys()) == ["tactful_csrf", "tactful_session"]
+
+
+def test_a_connected_agent_follows_its_server_to_another_port(tactful, tmp_path):
+    machine, token = Machine(tmp_path / "machine"), tactful.add_source("agent").token
+    machine.env.update(TACTFUL_DATA_DIR=str(tactful.data_dir))
+    assert machine.tactful("connect", "pi", "--url", tactful.start().url, "--token", token).returncode == 0
+    assert "Tactful is already running there" in refusal(tactful, "serve")
+    del machine.env["TACTFUL_DATA_DIR"]
+    tactful.stop()
+    tactful.port = free_port()
+    tactful.url = f"http://127.0.0.1:{tactful.port}"
+    tactful.start()
+    assert machine.tactful("send", "Found at its new port").returncode == 0
+    assert tactful.rows("SELECT text FROM radar_item") == [("Found at its new port",)]
 
 
 def test_damage_is_noticed_by_the_server_and_by_verify_and_a_restore_mends_it(tactful, tmp_path):
@@ -82,14 +97,16 @@ def test_a_truncated_database_gives_one_line(tactful):
         assert "is damaged" in refusal(tactful, *command)
 
 
-@pytest.mark.parametrize("slip", ["moved over", "copied over", "deleted"])
+@pytest.mark.parametrize("slip", ["moved over", "copied over", "plain copy put back", "deleted"])
 def test_a_server_whose_file_is_replaced_takes_no_more_writes(tactful, tmp_path, slip):
     agent, copy = tactful.add_source("agent"), tmp_path / "copy"
     with closing(sqlite3.connect(database(tactful))) as live:
         live.execute("VACUUM INTO ?", [str(copy)])
+    if slip == "plain copy put back":
+        shutil.copyfile(database(tactful), copy)
     assert status_of_post(tactful.start() and agent) == 201
-    act = {"moved over": os.replace, "copied over": shutil.copyfile, "deleted": lambda _, path: path.unlink()}
-    act[slip](copy, database(tactful))
+    act = {"moved over": os.replace, "deleted": lambda _, path: path.unlink()}
+    act.get(slip, shutil.copyfile)(copy, database(tactful))
     assert {status_of_post(agent) for _ in range(12)} == {503}
     assert "replaced or deleted" in health(tactful)
     assert database(tactful).exists() == (slip != "deleted")

@@ -9,7 +9,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from config.client.api import Api
-from config.client.connections import Connection, find_connection, saved_connections, saved_path
+from config.client.connections import Connection, find_connection, own_data_dir, saved_connections, saved_path
 from config.client.faults import Fault, Refused, warn
 from config.client.files import parse_object, read_text, replace_file
 from config.client.hooks.memories import is_about_the_person
@@ -48,6 +48,7 @@ def main(options: Namespace) -> int:
 
 def _connection(host: Host, options: Namespace) -> Connection:
     found = find_connection(host.name, url=options.url, token=options.token, host_token=options.host_token)
+    found = found._replace(data_dir=own_data_dir(found.url))
     if options.no_prompts:
         return found._replace(host_token="", keeps_task=False)
     # Someone who kept their prompts back before must give a host token to change that.

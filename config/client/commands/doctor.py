@@ -9,7 +9,13 @@ from urllib.parse import urlencode
 
 from config.client.api import Api
 from config.client.commands.connect import check_tokens, contents_for
-from config.client.connections import Connection, find_connection, saved_connections, server_url
+from config.client.connections import (
+    Connection,
+    connection_of,
+    find_connection,
+    saved_connections,
+    server_url,
+)
 from config.client.faults import Fault
 from config.client.files import read_text
 from config.client.hosts import HOSTS
@@ -80,7 +86,7 @@ def _hooks(host: Host) -> Finding:
 def _tokens(host: Host) -> Finding:
     subject = f"{host.label}'s tokens"
     try:
-        source, lacking = check_tokens(find_connection(host.name))
+        source, lacking = check_tokens(connection_of(host.name))
     except Fault as fault:
         return Finding(WRONG, subject, f"{fault} Press Connect on the Sources page, and paste its line.")
     if lacking:

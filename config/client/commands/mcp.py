@@ -11,7 +11,7 @@ from argparse import Namespace
 from contextlib import suppress
 
 from config.client.api import Api
-from config.client.connections import connection_of, saved_connections
+from config.client.connections import connection_of
 from config.client.faults import Fault
 from config.client.files import Json, parse_object
 
@@ -69,9 +69,7 @@ class Relay:
             "Mcp-Name": params.get("name"),
         }
         # The token is read each time, so that connecting again takes effect in a running agent.
-        # One in the environment may be a script's, which MCP would refuse.
-        connection = saved_connections().get(self.host) or connection_of(self.host)
-        api, given = Api(connection), {name: each for name, each in headers.items() if each}
+        api, given = Api(connection_of(self.host)), {name: each for name, each in headers.items() if each}
         status, content = api.exchange("POST", "/mcp", json.dumps(request).encode(), TIMEOUT, check, given)
         with suppress(Fault):
             if (reply := parse_object(content, "The reply")).keys() & {"result", "error"}:

@@ -3,6 +3,7 @@
 import os
 import selectors
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -112,11 +113,12 @@ def _report(options: Namespace, command: list[str], status: int, output: bytes, 
         result = f"Failed with status {status}" if status else "Finished"
     typed = os.fsencode(shlex.join(command)).decode(errors="replace")
     taken = f"{seconds:.1f} s" if seconds < 60 else str(timedelta(seconds=round(seconds)))
+    # The title goes to every nudge channel. Arguments, or a word that is no program, may hold a password.
+    name = storable(Path(command[0]).name) if shutil.which(command[0]) else "a command"
     api = Api(find_connection(), timeout=10)
     api.post(
         "items/",
-        # The title goes to every nudge channel, and arguments may hold a password.
-        title=cut(f"{result}: {options.title or storable(Path(command[0]).name)}", MAX_TITLE),
+        title=cut(f"{result}: {options.title or name}", MAX_TITLE),
         text=f"$ {cut(typed, LONGEST_COMMAND)}\n{result} after {taken}.\n\n{_last_lines(output)}".rstrip(),
         format="plain",
         scope=options.scope or api.scope_here(),

@@ -1,3 +1,4 @@
+import errno
 import os
 import signal
 import socket
@@ -10,6 +11,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from config import data_folder, service
+from config.client.api import Api
+from config.client.connections import Connection
+from config.client.faults import Fault
 from personal.core import triggers
 from personal.models import Person
 from radar import clock
@@ -60,9 +64,10 @@ class Command(BaseCommand):
                 (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
             ).close()
         except (OSError, OverflowError) as error:
-            raise CommandError(
-                f"Can't listen on {host}:{port} ({error}). Choose another with --port."
-            ) from error
+            remedy = "Choose another with --port."
+            if isinstance(error, OSError) and error.errno == errno.EADDRINUSE and answers_at(port):
+                remedy = "Tactful is already running there. `tactful service install` restarts its service."
+            raise CommandError(f"Can't listen on {host}:{port} ({error}). {remedy}") from error
 
     def announce(self, host: str) -> None:
         self.stdout.write(f"Tactful is at {settings.BASE_URL}/ and keeps its data in {settings.DATA_DIR}")
@@ -73,6 +78,13 @@ class Command(BaseCommand):
         if not Person.objects.exists():
             self.stdout.write(invitation())
         self.stdout.flush()
+
+
+def answers_at(port: int) -> bool:
+    try:
+        return bool(Api(Connection(f"http://127.0.0.1:{port}", ""), timeout=2).health())
+    except Fault:
+        return False
 
 
 def invitation() -> str:

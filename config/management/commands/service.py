@@ -6,11 +6,9 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError
 
 from config import service
-from config.client.api import Api
-from config.client.connections import Connection
 from config.client.faults import Fault
 from config.database import require_database
-from config.management.commands.serve import invitation
+from config.management.commands.serve import answers_at, invitation
 from personal.models import Person
 
 # The first start makes or upgrades the database.
@@ -33,15 +31,15 @@ class Command(BaseCommand):
             raise CommandError(fault) from fault
 
     def install(self) -> None:
-        job, by_hand = service.Job(), _answers() and not self.manager.is_running()
+        job, by_hand = service.Job(), answers_at(settings.PORT) and not self.manager.is_running()
         self.manager.install(job)
         self.stdout.write(f"Wrote {self.manager.path}. Tactful now starts when you log in.")
         if by_hand:
             self.stdout.write("Stop the server that you started yourself, and the service takes over.")
         give_up_at = time.monotonic() + SECONDS_TO_START
-        while not _answers() and time.monotonic() < give_up_at:
+        while not answers_at(settings.PORT) and time.monotonic() < give_up_at:
             time.sleep(0.3)
-        if not _answers():
+        if not answers_at(settings.PORT):
             self.stderr.write(f"It hasn't answered yet. Its log is in {self.manager.log}.")
         self.say_where(job)
 
@@ -50,7 +48,7 @@ class Command(BaseCommand):
         self.stdout.write(f"Tactful no longer starts at login. Your data stays in {settings.DATA_DIR}.")
 
     def status(self) -> None:
-        if not (self.manager.is_running() and _answers()):
+        if not (self.manager.is_running() and answers_at(settings.PORT)):
             raise CommandError(
                 f"The service is installed, but isn't answering. Its log is in {self.manager.log}."
             )
@@ -67,10 +65,3 @@ class Command(BaseCommand):
             has_account = False
         if not has_account:
             self.stdout.write(invitation())
-
-
-def _answers() -> bool:
-    try:
-        return bool(Api(Connection(f"http://127.0.0.1:{settings.PORT}", "")).health())
-    except Fault:
-        return False
