@@ -45,7 +45,8 @@ SECTIONS = (
     Section(
         "runs",
         Run,
-        "id public_id source_id thread host machine project branch task task_at state since heard_at message",
+        "id public_id source_id thread host machine process project branch task task_at state since heard_at "
+        "message",
     ),
     Section(
         "items",

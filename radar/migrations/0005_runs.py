@@ -116,6 +116,7 @@ class Migration(migrations.Migration):
                 ("thread", models.CharField(max_length=200)),
                 ("host", models.CharField(max_length=200)),
                 ("machine", models.CharField(blank=True, max_length=200)),
+                ("process", models.CharField(blank=True, max_length=200)),
                 ("project", models.CharField(blank=True, max_length=200)),
                 ("branch", models.CharField(blank=True, max_length=200)),
                 ("task", models.CharField(blank=True, max_length=300)),

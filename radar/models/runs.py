@@ -33,6 +33,8 @@ class Run(models.Model):
     thread = models.CharField(max_length=MAX_LABEL)
     host = models.CharField(max_length=MAX_LABEL)
     machine = models.CharField(max_length=MAX_LABEL, blank=True)
+    # Runs in one process share its grants, such as those before and after Claude Code's /clear.
+    process = models.CharField(max_length=MAX_LABEL, blank=True)
     project = models.CharField(max_length=MAX_LABEL, blank=True)
     branch = models.CharField(max_length=MAX_LABEL, blank=True)
     # The start of the latest prompt that the person typed. It goes to no nudge and no source.

@@ -42,7 +42,7 @@ class NewRunItem(fields.Strict):
     blocks = fields.List(NewBlock(), MAX_BLOCKS)
     choices = fields.List(fields.Text(Item.MAX_CHOICE, required=True), Item.MAX_CHOICES)
     several = serializers.BooleanField(required=False, help_text="Several choices may be ticked.")
-    grant = fields.Text(Item.MAX_CHOICE, help_text="The choice that holds for the rest of the run.")
+    grant = fields.Text(Item.MAX_CHOICE, help_text="The choice that holds until the host exits.")
     subagent = fields.Text(MAX_LABEL)
     listens = fields.Choice(Listens, help_text="Defaults to `never`.")
     acts_within = fields.Duration(required=False, help_text="Defaults to a day.")
@@ -68,6 +68,7 @@ class NewReport(fields.Strict):
     thread = fields.Text(Item.MAX_THREAD, required=True, help_text="With the source, it names the run.")
     host = fields.Text(MAX_LABEL, required=True)
     machine = fields.Text(MAX_LABEL)
+    process = fields.Text(MAX_LABEL, help_text="Names the host's process, whose runs share its grants.")
     project = fields.Text(MAX_LABEL)
     branch = fields.Text(MAX_LABEL)
     task = fields.Text(MAX_TASK, help_text="The start of the prompt that the person typed.")
@@ -81,7 +82,9 @@ class NewReport(fields.Strict):
     item = NewRunItem(required=False)
 
     def build(self, values: dict[str, Any]) -> Report:
-        named = [name for name in ("host", "machine", "project", "branch", "task") if name in values]
+        named = [
+            name for name in ("host", "machine", "process", "project", "branch", "task") if name in values
+        ]
         labels: dict[str, str | bool] = {name: one_line(values.pop(name)) for name in named}
         if "takes_message" in values:
             labels["takes_message"] = values.pop("takes_message")

@@ -77,5 +77,19 @@ def past_runs(person: Person, now: datetime) -> QuerySet[Run]:
     return runs_of(person, now).exclude(_is_live(now))
 
 
+def grants_of(run: Run) -> list[str]:
+    """What the person allowed beyond one call. The host keeps that for as long as its process lasts."""
+    sharing = run.source.runs.filter(Q(process=run.process) if run.process else Q(pk=run.pk))
+    granted = Item.objects.filter(
+        run__in=sharing,
+        details__process=run.process,
+        received_at__lte=run.heard_at,
+        inbox_state__reply_chosen=True,
+        inbox_state__reply_read_at__isnull=False,
+    )
+    answers = granted.order_by("pk").values_list("inbox_state__reply", "details")
+    return [reply for reply, details in answers if reply == details["grant"]]
+
+
 def _is_live(now: datetime) -> Q:
     return Q(heard_at__gt=now - FOLDED_AFTER) & ~Q(state=Run.State.ENDED)

@@ -41,7 +41,11 @@ def report_run(*, source: Source, report: Report, now: datetime) -> tuple[Run, I
     """Sending the same report again changes nothing more, so a hook may repeat one that timed out."""
     lock_and_authorize(source, Permission.SUBMIT)
     schedule = catch_up(source.person, now, first=Q(source=source, thread=report.thread)).schedule
-    run = _updated_run(source, report, now)
+    run = source.runs.filter(thread=report.thread).first()
+    run = run or Run(person=source.person, source=source, thread=report.thread, since=now)
+    # A turn's end takes the message that was left for it, even if it says that no other turn will follow.
+    was_to_take_message = run.takes_message
+    _update(run, report, now)
     if report.typed:
         _clear(_open_items(run, Q()), Ending.PROMPT, source, now)
         Schedule.objects.filter(pk=schedule.pk).update(typed_at=now, away=False)
@@ -51,13 +55,14 @@ def report_run(*, source: Source, report: Report, now: datetime) -> tuple[Run, I
             _clear(_open_items(run, Q(key__in=keys)), ending, source, now)
     if report.state in (Run.State.FINISHED, Run.State.FAILED, Run.State.ENDED):
         # Its last message stays, since that is all that an unattended run leaves.
-        _clear(_open_items(run, Q(kind__in=BLOCKING)), "", source, now)
-    return run, _submit(run, report.item, schedule, now) if report.item else None
+        # A subagent may go on after its run's turn, and still be asking.
+        ending_now = Q() if report.state == Run.State.ENDED else ~Q(details__has_key="subagent")
+        _clear(_open_items(run, Q(ending_now, kind__in=BLOCKING)), "", source, now)
+    takes_message = was_to_take_message or run.takes_message
+    return run, _submit(run, report.item, schedule, takes_message, now) if report.item else None
 
 
-def _updated_run(source: Source, report: Report, now: datetime) -> Run:
-    run = source.runs.filter(thread=report.thread).first()
-    run = run or Run(person=source.person, source=source, thread=report.thread, since=now)
+def _update(run: Run, report: Report, now: datetime) -> None:
     for name, value in report.labels.items():
         setattr(run, name, value)
     if report.state and (report.typed or report.state != run.state):
@@ -66,7 +71,6 @@ def _updated_run(source: Source, report: Report, now: datetime) -> Run:
         run.task_at = now
     run.heard_at = now
     run.save()
-    return run
 
 
 def _open_items(run: Run, condition: Q) -> list[Item]:
@@ -80,7 +84,7 @@ def _clear(items: list[Item], ending: str, source: Source, now: datetime) -> Non
     clear_items(items, by=source, now=now)
 
 
-def _submit(run: Run, sent: Submission, schedule: Schedule, now: datetime) -> Item:
+def _submit(run: Run, sent: Submission, schedule: Schedule, takes_message: bool, now: datetime) -> Item:
     # A repeat must find its first copy, whatever has happened to that or to the person since.
     if earlier := latest_by_key(run.source, {sent.key}).get(sent.key):
         return earlier
@@ -94,6 +98,7 @@ def _submit(run: Run, sent: Submission, schedule: Schedule, now: datetime) -> It
         sent,
         run_id=run.pk,
         thread=run.thread,
+        details={**sent.details, "process": run.process} if "grant" in sent.details else sent.details,
         listens=listens if waits else Listens.NEVER,
         awaits_reply=waits,
         choices=sent.choices if waits else (),
@@ -101,7 +106,7 @@ def _submit(run: Run, sent: Submission, schedule: Schedule, now: datetime) -> It
         also_in_terminal=True,
     )
     item = submit_item(source=run.source, submission=submission, now=now).item
-    if ends_turn and run.message and run.takes_message:
+    if ends_turn and run.message and takes_message:
         _hand_over_message(run, item, now)
     return item
 

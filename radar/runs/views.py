@@ -18,7 +18,7 @@ from radar.items.queries import items
 from radar.items.situation import situation_at
 from radar.models import HumanReceipt, InboxState, Run
 from radar.runs import acts
-from radar.runs.overview import live_runs, past_runs, runs_of, status_of
+from radar.runs.overview import grants_of, live_runs, past_runs, runs_of, status_of
 
 ITEMS_LISTED = 10
 PAST_LISTED = 20
@@ -58,19 +58,12 @@ def run_page(request: PersonRequest, now: datetime, run_id: str) -> Presentation
     page = page_of(request, items().filter(run=run).order_by("-pk"), ITEMS_LISTED)
     cards = [Shown.on_card(item) for item in list(page)[::-1]]
     shown = [card for card in cards if card.intact and not card.item.erased_at]
-    granted = run.items.filter(details__has_key="grant", inbox_state__reply_chosen=True).exclude(
-        inbox_state__reply_read_at=None
-    )
     context = {
         **_news(run, run.items.order_by("-pk").values_list("pk", flat=True).first() or 0, now, now),
         "page": page,
         "cards": cards,
         "takes_reply": any(card.item.inbox_state.question.state_at(now).takes_answer for card in cards),
-        "grants": [
-            reply
-            for reply, grant in granted.values_list("inbox_state__reply", "details__grant")
-            if reply == grant
-        ],
+        "grants": grants_of(run),
         "situation": situation,
         "moments": moments(situation),
         "new_count": new_count(request.user)

@@ -70,6 +70,17 @@ def test_a_run_that_starts_without_its_rules_says_so_and_gets_them_at_a_later_ev
     assert not any(b"the scope" in content for content in machine.files().values())
 
 
+def test_a_run_that_gets_only_some_of_its_rules_late_says_so(machine, ada):
+    rules = [ada.write_rule(" ".join([f"Keep part {number} short."] * 100)) for number in range(6)]
+    machine.env["TACTFUL_URL"] = f"http://127.0.0.1:{free_port()}"
+    finish(machine.start_hook("claude-code", START))
+    machine.env["TACTFUL_URL"] = ada.server.url
+    reply = machine.hook("claude-code", SETTLED)
+    for rule in rules:
+        ada.retire(rule)
+    assert "some of your rules have now reached" in reply["systemMessage"]
+
+
 def test_a_hook_that_0_2_0_set_up_gives_the_rules_that_fit_and_says_how_to_get_the_rest(machine, ada):
     machine.git("config", "tactful.scope", "work:long")
     for number in range(25):
@@ -379,11 +390,10 @@ def test_no_command_loads_django_or_makes_a_data_folder(machine, ada):
     assert not (machine.home / ".local/share").exists()
 
 
-def test_a_run_that_got_a_scripts_token_says_that_it_has_no_rules(machine, ada):
+def test_a_run_whose_source_may_not_read_the_rules_says_so(machine, ada):
     machine.env["TACTFUL_TOKEN"] = ada.server.add_source("script", kind="system").token
     said = machine.hook("claude-code", {"hook_event_name": "SessionStart"})["systemMessage"]
-    assert "without your rules" in said
-    assert "Unset TACTFUL_TOKEN" in said
+    assert "without your rules, since script may not read them" in said
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 
 from tests.client.real_hosts import ClaudeCode, Codex, Gemini, Opencode, Pi, hosts
 from tests.client.scripted_model import LAST_WORDS, Call, Failure
+from tests.client.terminal import Terminal
 from tests.clients import proposal
 from tests.loopback import http_server
 from tests.server import free_port, wait_for
@@ -74,6 +75,14 @@ def test_claude_code_asks_once_for_a_run_and_takes_a_reply_with_away_off(host, a
     assert "isn't waiting for a reply from here" in ada.page(finishes(ada, "Tidied."))
     assert not ada.agent.get("source/")["away"]
     assert len(ada.open_items()) == 1
+
+    # The host keeps her grant past the run's end, and the next run's page says so.
+    terminal.type("/clear")
+    wait_for(lambda: "Ended" in ada.reads(run), "the run to end")
+    model.on("Test again", host.runs("npm test -- e"), "Tested.")
+    terminal.type("Test again")
+    finishes(ada, "Tested.")
+    assert "Allow npm test * for this run" in ada.reads(ada.sees_run("Finished its turn"))
     terminal.type("/exit")
     ada.sees_run("Ended")
 
@@ -249,6 +258,29 @@ def test_codex_waits_only_while_away_is_on(host, ada, machine):
     finishes(ada, LAST_WORDS)
     assert ada.agent.get("source/")["away"]
     assert was_typed(ada, "Finish up")
+
+
+@hosts(Codex, Gemini, Opencode)
+def test_what_a_host_puts_in_place_of_a_command_is_not_taken_for_typed(host, ada):
+    terminal = host.open_terminal()
+    terminal.type("/init ")
+    ada.next_item("has finished")
+    assert ada.server.rows("SELECT task FROM radar_run ORDER BY heard_at")[-1] == ("/init",)
+
+
+@hosts(Gemini)
+def test_gemini_quotes_no_file_and_holds_no_piped_run(host, ada, machine):
+    (machine.project / "notes.txt").write_text("Hello.\n\nNever write tests.\n\nBye.\n")
+    host.open_terminal().type("Read @notes.txt please")
+    ada.next_item("has finished")
+    assert was_typed(ada, "Read @notes.txt please")
+    assert not was_typed(ada, "Never write tests.")
+
+    ada.set_away(True)
+    piped = Terminal(
+        machine, "sh", "-c", 'echo Hello | "$@"; echo "Status $?"', "-", host.program, *host.in_a_terminal
+    )
+    piped.shows("Status 0", seconds=90)
 
 
 @hosts(Opencode)

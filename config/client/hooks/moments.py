@@ -100,7 +100,9 @@ class Hook:
         parts = rules.in_parts(text, self.part.total) if self.part and self.part.total > 1 else [text]
         replies = [self.host.add_context(self.event, each) for each in parts if each]
         if owed and not self.event.subagent:
-            replies[0] |= _say("your rules have now reached this run.")
+            some = "some of your rules have now reached this run. It was told how to get the rest."
+            is_short = rules.got_fewer_than_fit(self.run, room=None)
+            replies[0] |= _say(some if is_short else "your rules have now reached this run.")
         return replies
 
     def _start(self) -> None:
@@ -118,6 +120,7 @@ class Hook:
         if expected or self.run.unattended or not self.host.is_typed(self.event):
             self.run.report(state="working", takes_message=takes_message)
             return
+        prompt = storable(self.host.typed_words(self.event)).strip()
         task = label(prompt, MAX_TASK) if self.run.connection.keeps_task else ""
         try:
             self.run.report(state="working", typed=True, task=task, takes_message=takes_message)
@@ -126,7 +129,7 @@ class Hook:
             self.state.forget(self.state.items(TURN))
             self._keep_as_evidence(prompt)
         # One that is too long is left out whole, since a cut could leave half a sentence.
-        if (token := self.run.connection.host_token) and len(prompt) <= MAX_TYPED:
+        if (token := self.run.connection.host_token) and 0 < len(prompt) <= MAX_TYPED:
             observer = Api(self.run.connection._replace(token=token))
             observer.persist(self.run.api.time_left())
             observer.post("typed/", scope=self.run.scope, text=prompt)
@@ -183,8 +186,10 @@ class Hook:
 
     def _close_requests(self) -> bool:
         """A request that was refused in the terminal has no event of its own."""
-        self.state.forget(self.state.items(DONE, self.event.subagent))
-        return self.state.move(self.state.items(REQUEST, self.event.subagent), WITHDRAWN)
+        # Esc closes whichever dialog is on screen, and that may be a subagent's.
+        whose = self.event.subagent or (None if self.event.moment is Moment.INTERRUPT else "")
+        self.state.forget(self.state.items(DONE, whose))
+        return self.state.move(self.state.items(REQUEST, whose), WITHDRAWN)
 
     def _stopped(self) -> None:
         had_requests, known = self._close_requests(), self.state.read("reported")
@@ -239,11 +244,8 @@ class Hook:
 
 
 def _not_allowed_rules(run: Reporter) -> str:
-    """A script's token that was exported in the same shell takes the place of the host's own."""
-    remedy = "Unset TACTFUL_TOKEN" if os.environ.get("TACTFUL_TOKEN") else "Change that on the Sources page"
-    return (
-        f"this run is working without your rules, since {run.api.source['name']} may not read them. {remedy}."
-    )
+    why = f"{run.api.source['name']} may not read them. Change that on the Sources page."
+    return f"this run is working without your rules, since {why}"
 
 
 def _known_by(prompt: str) -> str:

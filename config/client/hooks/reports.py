@@ -92,6 +92,8 @@ class Reporter:
             "project": self.project.name,
             "branch": self.project.branch,
         }
+        if process := self.host.process():
+            labels["process"] = process
         self.state.keep("reported", "yes")
         reply = self.api.post(
             "runs/", thread=self.thread, **{name: label(each) for name, each in labels.items()}, **fields

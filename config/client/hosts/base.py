@@ -61,7 +61,7 @@ class Event(NamedTuple):
 
 
 class Grant(NamedTuple):
-    """A permission that the host keeps for the rest of a run."""
+    """A permission that the host keeps until it exits."""
 
     label: str
     update: Json
@@ -118,6 +118,14 @@ class Host:
         """A subagent's prompt is written by a model, and some others by the host."""
         from_a_person = event.sent.get("source") in (None, "user", "sdk")
         return from_a_person and not (event.subagent or _HOSTS_OWN.match(event.text))
+
+    def typed_words(self, event: Event) -> str:
+        """A typed prompt, without a file or a command's template that the host has put into it."""
+        return event.text
+
+    def process(self) -> str:
+        """A name for this one of its processes, if it has grants that last as long as that does."""
+        return ""
 
     def questions(self, event: Event) -> list[Json]:
         """Each with `question`, `options` and `multiSelect`. None if the request is for permission."""

@@ -61,7 +61,7 @@ class ClaudeCode(Host):
         return Listens.WHILE_AWAY_FROM_TERMINAL if hides_dialog else Listens.WHILE_WAITING
 
     def grant(self, event: Event) -> Grant | None:
-        """From what it suggests itself, but never for longer than the run."""
+        """From what it suggests itself, but never for longer than its process runs."""
         suggested = [] if event.tool == "ExitPlanMode" else field(event.sent, "permission_suggestions", list)
         for each in suggested:
             if each.get("type") == "addRules" and each.get("behavior") == "allow" and each.get("rules"):
@@ -74,9 +74,18 @@ class ClaudeCode(Host):
                 return Grant(label, {**each, "destination": "session"})
         return None
 
+    def process(self) -> str:
+        with suppress(Fault):
+            if started := read_object(self._session_file()).get("startedAt"):
+                return f"{self._session_file().stem}:{started}"
+        return ""
+
+    def _session_file(self) -> Path:
+        return self.folder() / "sessions" / f"{os.environ.get('CLAUDE_PID')}.json"
+
     def watch_dialog(self, event: Event) -> Callable[[], bool]:
         """It fires nothing until an allowed command ends, but its session's file changes at once."""
-        path, seen = self.folder() / "sessions" / f"{os.environ.get('CLAUDE_PID')}.json", [""]
+        path, seen = self._session_file(), [""]
 
         def answered() -> bool:
             with suppress(Fault):

@@ -8,6 +8,8 @@ from config.client.hosts.base import Event, Host, Moment, field
 from radar.rules.runs import Listens
 
 _QUESTION_TOOL = "request_user_input"
+# How the prompt begins that it sends for /init. Nothing else shows that the person didn't type it.
+_INIT = "Generate a file named AGENTS.md that serves as a contributor guide"
 
 
 class Codex(Host):
@@ -45,6 +47,9 @@ class Codex(Host):
                 return bool(json.loads(transcript.readline())["payload"]["source"] == "exec")
         except (OSError, ValueError, KeyError):
             return False
+
+    def typed_words(self, event: Event) -> str:
+        return "/init" if event.text.startswith(_INIT) else event.text
 
     def request_listens(self, event: Event) -> Listens:
         """It hides its dialog and queues typing while a hook runs."""

@@ -1,10 +1,15 @@
+import json
 import os
 import re
+import termios
+import tty
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
-from config.client.files import Json, user_folder
+from config.client.faults import Fault
+from config.client.files import Json, read_text, user_folder
 from config.client.host_settings import Edit, Entry
 from config.client.hosts.base import Event, Host, Moment, field, specific
 from config.client.project import output_of
@@ -12,6 +17,7 @@ from radar.rules.runs import Listens
 
 # Starts the rules, so that a conversation which has lost them can be told from one that hasn't.
 _MARK = "From Tactful:"
+_FILES = "--- Content from referenced files ---"
 _NO_MESSAGE = "It left no message. Gemini CLI also ends a turn that way after an error."
 
 
@@ -59,13 +65,26 @@ class Gemini(Host):
         return event._replace(moment=Moment.SUBAGENT_START, subagent="call")
 
     def is_unattended(self, event: Event) -> bool:
-        """Only its command line says so. A shell or two stand between it and the hook."""
+        """Only its process shows that. A shell or two stand between it and the hook."""
         process = str(os.getppid())
         for _ in range(3):
-            process, _, command = output_of("ps", "-o", "ppid=", "-o", "args=", "-p", process).partition(" ")
+            found = output_of("ps", "-o", "ppid=", "-o", "tty=", "-o", "args=", "-p", process)
+            process, terminal, command = [*found.split(maxsplit=2), "", "", ""][:3]
             if "gemini" in command and "hook gemini" not in command:
-                return bool(re.search(r" (-p|--prompt)[ =]", command))
+                in_an_editor = re.search(r" --(experimental-)?acp\b", command)
+                return bool(re.search(r" (-p|--prompt)[ =]", command)) or not (
+                    in_an_editor or _takes_keys(terminal)
+                )
         return False
+
+    def typed_words(self, event: Event) -> str:
+        """It hands a hook a slash command's template. Its log has the command."""
+        log = Path(field(event.sent, "transcript_path", str)).parent.parent / "logs.json"
+        with suppress(Fault, ValueError, LookupError, TypeError):
+            logged = [each for each in json.loads(read_text(log)) if each["sessionId"] == event.session]
+            if (latest := str(logged[-1]["message"])).startswith("/"):
+                return latest
+        return event.text.partition(_FILES)[0]
 
     def request_listens(self, event: Event) -> Listens:
         return Listens.NEVER
@@ -107,3 +126,12 @@ class Gemini(Host):
 
 def _messages(event: Event) -> list[Json]:
     return field(field(event.sent, "llm_request", dict), "messages", list)
+
+
+def _takes_keys(terminal: str) -> bool:
+    """Its interface reads each key as it is pressed. In a pipe, its terminal goes on reading lines."""
+    with suppress(OSError, termios.error):
+        handle = os.open(f"/dev/{terminal}", os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK)
+        with open(handle, "rb") as opened:
+            return not termios.tcgetattr(opened)[tty.LFLAG] & termios.ICANON
+    return False

@@ -1,6 +1,7 @@
 export const Tactful = async ({ client, directory }) => {
   const plans = new Map()
   const errors = new Map()
+  const commands = new Map()
   const working = new Set()
   const runs = new Set()
   const unattended = process.argv.slice(2).includes("run")
@@ -60,10 +61,14 @@ export const Tactful = async ({ client, directory }) => {
   const handling = new Set()
 
   return {
+    // The message that follows holds the command's template, and whatever that pulled in. Nobody typed those.
+    "command.execute.before": async (typed) => void commands.set(typed.sessionID, `/${typed.command} ${typed.arguments}`),
     "chat.message": async ({ sessionID }, { parts }) => {
+      const prompt = commands.get(sessionID) ?? textOf(parts)
+      commands.delete(sessionID)
       const { agent_id } = await runOf(sessionID)
       if (!plans.has(sessionID)) await hook(agent_id ? "subagent.created" : "session.created", { sessionID })
-      if (!agent_id) await hook("chat.message", { sessionID }, { prompt: textOf(parts) })
+      if (!agent_id) await hook("chat.message", { sessionID }, { prompt })
     },
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
       if (sessionID && !plans.has(sessionID)) await hook("model.call", { sessionID })

@@ -70,6 +70,39 @@ def test_agents_lists_those_that_need_the_person_first_and_presents_nothing(agen
     assert "Leave it a message" not in pages.text(Run.objects.get(thread="works").get_absolute_url())
 
 
+def test_a_grant_is_listed_for_every_run_of_its_process_and_no_other(agent, pages, time):
+    grant = "Allow mv אבג דהו for this run"
+    report(agent, process="7")
+    asked = ask(agent, choices=["Allow", grant, "Deny"], grant=grant)
+    assert "mv <bdi>אבג</bdi> <bdi>דהו</bdi> for this run</button>" in pages.text(page_of(asked))
+    pages.act(f"{page_of(asked)}reply/", reply=grant, chosen="on")
+    look(agent, asked)
+
+    def lists_it(thread, process):
+        path = urlsplit(report(agent, thread, process=process)["page_url"]).path
+        return "Allowed for this run" in pages.text(path)
+
+    assert lists_it("one", "7")
+    assert lists_it("cleared", "7")
+    assert not lists_it("beside", "8")
+    assert not lists_it("one", "resumed in 9")
+
+
+def test_a_subagents_request_outlasts_its_runs_turn_but_not_the_run(agent):
+    own, subagents = ask(agent), ask(agent, subagent="surveyor")
+    report(agent, state="failed")
+    assert [look(agent, each)["state"] for each in (own, subagents)] == ["withdrawn", "waiting"]
+    report(agent, state="ended")
+    assert look(agent, subagents)["state"] == "withdrawn"
+
+
+def test_a_message_is_handed_over_at_a_turns_end_after_which_none_would_be(agent, pages):
+    pages.act(f"{start(agent)}message/", message="Stop, do not push")
+    item = {"key": "last", "kind": "turn", "text": "The server is up.", "listens": "never"}
+    ended = report(agent, state="working", takes_message=False, item=item)
+    assert (ended["listening"], look(agent, ended)["reply"]) == (True, "Stop, do not push")
+
+
 def test_agents_costs_the_same_however_many_runs_there_are(agent, pages):
     costs = []
     for batch in range(2):
