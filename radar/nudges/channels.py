@@ -45,12 +45,16 @@ def add_device(
     endpoint = check_subscription(by=by, endpoint=endpoint, keys=keys)
     with transaction.atomic():
         lock(by)
+        # It may be a device that has signed in again, whose lock screen must not begin to show titles.
+        counts_only = by.channels.exclude(session=None).filter(counts_only=True).exists()
         by.channels.filter(url=endpoint).exclude(session=session_key).delete()
         channel = by.channels.filter(session=session_key).first()
         if channel is None:
             _check_room(by)
             name = _distinct(name, by.channels.all())
-            channel = Channel(person=by, session_id=session_key, name=name, service="Web Push")
+            channel = Channel(
+                person=by, session_id=session_key, name=name, service="Web Push", counts_only=counts_only
+            )
         channel.url, channel.push_keys, channel.gone = endpoint, dict(keys), False
         channel.fault, channel.failures, channel.stirred, channel.not_before = "", 0, True, now
         channel.save()

@@ -28,7 +28,6 @@ from radar.nudges.rules import (
     CLOCK_TOLERANCE,
     INTERRUPTIONS_REMEMBERED,
     LEASE,
-    LONGEST_BACK_OFF,
     MAX_UNHEEDED,
     QUICK_SPACING,
     UNHEEDED_WITHIN,
@@ -64,8 +63,8 @@ def path_to(named: Sequence[Item], count: int, since: datetime) -> str:
 
 def channels_to_look_at(now: datetime) -> QuerySet[Channel]:
     latest = now + CLOCK_TOLERANCE
-    # No wait is this long, so it was set while the system clock was fast.
-    misdated = Q(not_before__gt=latest + LONGEST_BACK_OFF) | Q(failures=0, not_before__gt=latest + LEASE)
+    # Set while the system clock was fast. Only a failure waits longer than a lease, and `look_at` dates that.
+    misdated = Q(not_before__gt=latest + LEASE) & (Q(failures=0) | Q(look_at__gt=latest))
     waited = Q(not_before__lte=now) & (Q(stirred=True) | Q(look_at__lte=now))
     return Channel.objects.filter(waited | misdated, gone=False, person__is_active=True)
 

@@ -101,6 +101,16 @@ def test_a_push_services_fault_is_its_own_and_its_retry_after_is_kept(service, a
     channel = person.channels.get()
     assert channel.fault == "The push service has a fault of its own (HTTP 503)."
     assert channel.not_before == time.at("15:10")
+    assert not channels_to_look_at(time.go("14:41"))
+    assert channels_to_look_at(time.go("15:10"))
+
+
+def test_a_device_that_signs_in_again_goes_on_getting_counts_only(service, person):
+    person.channels.update(counts_only=True)
+    keys = dict(service.subscription)
+    again = Pages(person)
+    again.post(TURN_ON, {**keys, "endpoint": service.server.url("/newer")})
+    assert [channel.counts_only for channel in person.channels.all()] == [True, True]
 
 
 def test_a_subscription_that_the_browser_replaces_is_renewed(service, phone, pages, outsider, person):
