@@ -13,8 +13,8 @@ from personal.core.locks import lock, next_number
 from personal.core.revisions import write_revisions
 from personal.models import Belief, Declaration, Person
 from personal.rules.precedence import Statement
-from personal.rules.refusal import Conflict, NotFound, Refusal
-from personal.rules.scopes import covers
+from personal.rules.refusal import Conflict, NeedsConfirming, NotFound, Refusal
+from personal.rules.scopes import covers, overlap
 
 
 @transaction.atomic
@@ -46,11 +46,18 @@ def retire_declaration(*, declaration: Declaration, by: Person, now: datetime) -
 
 
 @transaction.atomic
-def restore_declaration(*, declaration: Declaration, by: Person, now: datetime) -> None:
+def restore_declaration(
+    *, declaration: Declaration, by: Person, confirmed: bool = False, now: datetime
+) -> None:
     lock(by)
     declaration.refresh_from_db()
     if not declaration.can_be_restored(now):
         raise Conflict("NOT_POSSIBLE", f"{declaration} can't be restored as it now stands.")
+    blocks = Blocks(by)
+    passed = set(blocks.scopes_of(declaration.text)) - set(blocks.against(declaration))
+    if not confirmed and (scopes := sorted(each for each in passed if overlap(each, declaration.scope))):
+        detail = f"You blocked its words in {', '.join(scopes)}. Restored, it is told to agents there too."
+        raise NeedsConfirming(f"Restore {declaration}?", detail, "Restore it anyway")
     declaration.retired_at, declaration.replaced_by = None, ""
     write_revisions([declaration], trigger="restored", by=by, now=now)
 

@@ -147,13 +147,16 @@ def why_left_out(record: Record, now: datetime) -> str:
 
 
 def where_blocked(records: Sequence[Record]) -> str:
-    """A sentence for each that a block keeps out of part of its scope."""
-    blocks = Blocks(records[0].person)
-    return "".join(
-        f" {record} stays out of {get_text_list(list(scopes), 'and')}, where you blocked its words."
-        for record in records
-        if (scopes := blocks.within(record))
-    )
+    """A sentence for each that a block keeps out of its scope, or of part of that."""
+    blocks, said = Blocks(records[0].person), ""
+    for record in records:
+        if blocks.cover(record):
+            said += f" {record} is in no plan, since you blocked its words."
+        elif scopes := blocks.within(record):
+            said += (
+                f" {record} stays out of {get_text_list(list(scopes), 'and')}, where you blocked its words."
+            )
+    return said
 
 
 @dataclass(frozen=True)

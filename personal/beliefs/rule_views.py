@@ -70,7 +70,7 @@ def rule_page(request: PersonRequest, number: int) -> HttpResponse:
 
     def write(statement: Statement) -> str:
         successor = edit_declaration(declaration=rule, by=request.user, statement=statement, now=now)
-        return f"{successor} now stands in place of {rule}."
+        return f"{successor} now stands in place of {rule}.{where_blocked([successor])}"
 
     revisions = rule.revisions()
     context = {
@@ -118,8 +118,10 @@ def retire(request: PersonRequest, number: int) -> HttpResponse:
 def restore(request: PersonRequest, number: int) -> HttpResponse:
     rule = _acted_on(request, number)
     beside = f" That changes nothing about {rule.replaced_by}." if rule.replaced_by else ""
-    restore_declaration(declaration=rule, by=request.user, now=timezone.now())
-    messages.success(request, f"Restored {rule}. Agents are told it again.{beside}")
+    restore_declaration(declaration=rule, by=request.user, confirmed=confirmed(request), now=timezone.now())
+    messages.success(
+        request, f"Restored {rule}.{where_blocked([rule]) or ' Agents are told it again.'}{beside}"
+    )
     return back(request, rule)
 
 

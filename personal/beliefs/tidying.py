@@ -40,10 +40,12 @@ def pairs_to_settle(person: Person, now: datetime, count: int = PAIRS_LISTED) ->
     pairs = _by_meaning(live) if meaning_is_on() else _by_words(live, imports)
     candidates = iter(sorted(pairs, key=lambda pair: _imported_together(pair[0], pair[1], imports)))
     settled = set(person.settled_pairs.values_list("first", "second"))
-    found: list[tuple[Record, Record]] = []
+    blocks, found = Blocks(person), list[tuple[Record, Record]]()
     while len(found) < count and (some := list(islice(candidates, _LOADED_AT_ONCE))):
         loaded = load(person, list({key for pair in some for key in pair}))
-        records = {key_of(record): record for record in loaded if record.in_force(now)}
+        records = {
+            key_of(record): record for record in loaded if record.in_force(now) and not blocks.cover(record)
+        }
         origin = origins(loaded)
         found += [
             (records[one], records[other])
@@ -132,7 +134,10 @@ def keep_one(*, kept: Record, ended: Record, by: Person, confirmed: bool = False
 
 def _ask_if_uncovered(ended: Record, kept: Record) -> None:
     lost = left_uncovered(ended.line, kept.line)
-    if blocked := set(Blocks(kept.person).within(kept)) - set(Blocks(kept.person).within(ended)):
+    blocks = Blocks(kept.person)
+    if blocked := {each for each in blocks.against(kept) if overlap(each, ended.line.scope)} - set(
+        blocks.against(ended)
+    ):
         lost.append(f"What takes its place is blocked in {', '.join(sorted(blocked))}.")
     if lost:
         raise NeedsConfirming(

@@ -27,6 +27,40 @@ def test_blocked_words_stay_out_however_they_are_kept_more_widely(blocked_in_ops
     assert len(agent.rules("ops")) == 1
 
 
+def test_a_rule_that_is_moved_under_a_block_or_restored_there_says_so(blocked_in_ops, pages):
+    do(pages, "adopt", "inf-002")
+    assert "rule-002 is in no plan" in pages.act(
+        "/rules/rule-001/", text=DEPLOYS, scope="ops", kind="standing"
+    )
+    pages.act("/rules/rule-002/retire/")
+    assert (
+        pages.act("/rules/rule-002/restore/")
+        == "Restored rule-002. rule-002 is in no plan, since you blocked its words."
+    )
+
+
+def test_restoring_words_that_were_blocked_since_asks_first(agent, pages):
+    agent.propose(DEPLOYS, basis="Said so.")
+    do(pages, "adopt")
+    pages.act("/rules/rule-001/retire/")
+    do(pages, "block")
+    assert "You blocked its words" in pages.post("/rules/rule-001/restore/").text
+    assert agent.rules() == []
+    pages.act("/rules/rule-001/restore/", confirmed="")
+    assert agent.rules() == ["rule-001"]
+
+
+def test_no_rule_gives_way_unasked_to_one_that_a_wider_block_holds_back(agent, monitor, pages):
+    write(pages, "Never wants deploys done without asking.", scope="ops")
+    agent.propose(DEPLOYS, evidence=[monitor.observe("ops")])
+    do(pages, "approve")
+    agent.propose(DEPLOYS, basis="Said so.", applied_scope="*")
+    do(pages, "block", "inf-002")
+    assert pages.get("/about/tidy/").context["pairs"] == []
+    pages.post("/about/tidy/settle/", {"one": "rule-001", "other": "inf-001", "keep": "other"})
+    assert agent.rules("ops") == ["rule-001"]
+
+
 def test_they_cant_be_kept_in_the_very_scope_of_the_block(blocked_in_ops, pages):
     assert (
         "Unblock them first"
