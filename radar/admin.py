@@ -13,6 +13,7 @@ from personal.admin.base import AuditAdmin, site, steps
 from personal.admin.records import holding
 from personal.core.integrity import faults_of
 from personal.models import Declaration, Person
+from personal.rules.display.characters import revealed
 from personal.rules.search import number_in
 from personal.templatetags.words import exact_time
 from radar.items.catching_up import advance_one_step, people_to_catch_up
@@ -20,6 +21,7 @@ from radar.items.queries import feedback_on, model_receipts_of
 from radar.models import Decision, HumanReceipt, Item, Nudge, Run, Watch
 from radar.models.decisions import in_short
 from radar.rules.timing import Mode
+from radar.runs.overview import grants_of
 
 RECEIPTS_LISTED = 50
 COMPARED = {
@@ -179,7 +181,21 @@ class RunAdmin(AuditAdmin):
     list_filter = ("state", "heard_at")
     list_select_related = ("person", "source")
     search_fields = ("=public_id", "host", "project", "branch", "task")
-    fields = (*list_display, "public_id", "thread", "machine", "task", "since", "latest_items")
+    fields = (
+        *list_display,
+        "public_id",
+        "thread",
+        "machine",
+        "process",
+        "task",
+        "since",
+        "message",
+        "grants",
+        "latest_items",
+    )
+
+    def grants(self, run: Run) -> str:
+        return "; ".join(map(revealed, grants_of(run)))
 
     def latest_items(self, run: Run) -> str:
         return decision_links(list(run.items.order_by("-pk")[:ITEMS_LISTED]))

@@ -82,6 +82,10 @@ def test_a_grant_is_listed_for_every_run_of_its_process_and_no_other(agent, page
         path = urlsplit(report(agent, thread, process=process)["page_url"]).path
         return "Allowed for this run" in pages.text(path)
 
+    pages.person.is_staff = True
+    pages.person.save()
+    assert grant in pages.text(f"/admin/radar/run/{Run.objects.get().pk}/change/")
+    assert "Chosen at" in pages.text(f"/admin/radar/decision/{Item.objects.get().pk}/change/")
     assert lists_it("one", "7")
     assert lists_it("cleared", "7")
     assert not lists_it("beside", "8")
