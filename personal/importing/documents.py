@@ -21,7 +21,6 @@ _FRONT_MATTER = re.compile(
 )
 # A value may be a list on the lines below. Cursor's globs are often not valid YAML.
 _SETTING = re.compile(r"^([\w-]+) ?[:=](.*(?:\n(?:[ \t]|- ).*)*)", re.MULTILINE)
-_COMMENT = re.compile(r" # .*")
 _PATHS = ("globs", "paths", "applyTo")
 _ABOUT_THE_FILE = ("name", "title", "description", "type", "metadata", "tags", "author", "date", "version")
 _BLANK_LINES = re.compile(r"\A(?:[^\S\n]*+\n)++")
@@ -90,13 +89,13 @@ def _condition(front_matter: str) -> str | None:
     None if it has a setting that isn't known. That may be a condition too, so it must stay in the document.
     """
     settings = {
-        name: one_line(re.sub(r"\n\s*-\s", ", ", _COMMENT.sub("", value))).strip(" ,\"'")
+        name: one_line(re.sub(r"\n\s*-\s", ", ", value)).strip(" ,\"'")
         for name, value in _SETTING.findall(front_matter)
     }
     if settings.keys() - {*_PATHS, *_ABOUT_THE_FILE, "alwaysApply"}:
         return None
     # Cursor always writes `globs`, and applies a rule always only if it says so.
-    always = settings.get("alwaysApply", "false" if "globs" in settings else "").lower()
+    always = settings.get("alwaysApply", "false" if "globs" in settings else "").partition(" #")[0].lower()
     if always == "true":
         return ""
     for name in _PATHS:

@@ -65,6 +65,14 @@ def test_nothing_gets_in_by_way_of_the_index(machine, ada, folder):
     assert "- Wants no emoji." in ada.reads("/review/")
 
 
+def test_a_line_of_an_index_is_proposed_with_what_it_stands_under(machine, ada, folder):
+    (index := folder / "MEMORY.md").write_text("## Always\n- Test\n## Never\nIn git:\n- Squash\n")
+    writing(machine, index, old_string="- Squash", new_string="- Squash\n- Delete old branches")
+    assert ada.server.rows("SELECT proposition FROM personal_belief ORDER BY id")[-1] == (
+        "## Never\nIn git:\n- Delete old branches",
+    )
+
+
 @pytest.mark.parametrize(
     ("words", "why"),
     [("The user has diabetes.", "health"), ("Likes tabs. " * 200, "2,000")],

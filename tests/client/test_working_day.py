@@ -271,10 +271,15 @@ def test_what_a_host_puts_in_place_of_a_command_is_not_taken_for_typed(host, ada
 @hosts(Gemini)
 def test_gemini_quotes_no_file_and_holds_no_piped_run(host, ada, machine):
     (machine.project / "notes.txt").write_text("Hello.\n\nNever write tests.\n\nBye.\n")
-    host.open_terminal().type("Read @notes.txt please")
+    terminal = host.open_terminal()
+    terminal.type("Read @notes.txt please")
     ada.next_item("has finished")
     assert was_typed(ada, "Read @notes.txt please")
     assert not was_typed(ada, "Never write tests.")
+    terminal.type("/clear ")
+    ada.sees_run("Started")
+    terminal.type("/init ")
+    assert ">/init</q>" in ada.reads(ada.sees_run("Finished its turn"))
 
     ada.set_away(True)
     piped = Terminal(
@@ -382,3 +387,64 @@ def test_pi_follows_its_rules_quotes_her_and_takes_replies(host, ada):
     assert f"stop relying on: {rule}" in model.context_of("Once more")
     terminal.press("C-d")
     ada.sees_run("Ended")
+
+
+@hosts(Pi)
+def test_pi_takes_a_changed_plan_in_the_middle_of_a_turn(host, ada):
+    model, terminal, held = host.model, host.open_terminal(), threading.Event()
+    model.on("Work", held, "Worked.")
+    terminal.type("Work")
+    model.hears("Work")
+    rule, plans = (
+        ada.write_rule("Name things plainly."),
+        ada.server.rows("SELECT count(*) FROM personal_plan"),
+    )
+    terminal.type("Steer")
+    wait_for(lambda: ada.server.rows("SELECT count(*) FROM personal_plan") != plans, "the new plan")
+    terminal.shows("Steering")
+    held.set()
+    model.hears("Steer")
+    ada.retire(rule)
+    assert "Name things plainly." in model.context_of("Steer")
+
+
+@hosts(Opencode)
+def test_opencode_hears_a_refusal_among_two_requests_and_no_shell_command_is_a_turn(host, ada):
+    model, terminal = host.model, host.open_terminal()
+    model.on("Make both", [host.runs("touch x"), host.runs("touch y")], "Used z.")
+    terminal.type("Make both")
+    wait_for(lambda: len(ada.open_items()) == 2, "both requests")
+    ada.set_away(True)
+    ada.type(ada.next_item(), "Use z instead")
+    model.hears("Use z instead")
+    last = finishes(ada, "Used z.")
+    assert ada.agent.get("source/")["away"]
+
+    terminal.press("!")
+    terminal.type("echo shell$((1+1))")
+    terminal.shows("shell2")
+    model.on("Again", Failure("Out of credit"))
+    ada.type(last, "Again")
+    ada.next_item("has stopped with an error")
+    assert not ada.server.rows("SELECT 1 FROM radar_item WHERE text = 'It left no message.'")
+
+    # The same words again, but typed this time.
+    model.on("Again", "Done again.")
+    terminal.type("Again")
+    wait_for(lambda: not ada.agent.get("source/")["away"], "Away to end")
+
+
+@hosts(Codex)
+def test_codex_is_working_and_is_not_held_while_its_subagent_works(host, ada):
+    model, terminal, held = host.model, host.open_terminal(), threading.Event()
+    started = threading.Event()
+    model.on("Delegate", host.delegates("Survey the code"), started, "It is under way.")
+    model.on("Survey the code", held, "Surveyed.")
+    terminal.type("Delegate")
+    wait_for(lambda: model.turns_of("Survey the code"), "the subagent", 45)
+    ada.set_away(True)
+    started.set()
+    assert not ada.next_item("still has work running")["awaits_reply"]
+    ada.sees_run("Working")
+    held.set()
+    ada.sees_run("Finished its turn")

@@ -20,6 +20,7 @@ _DESCRIPTION = re.compile(r"^description:(.*)", re.MULTILINE)
 _POINTER = re.compile(r"\]\(<?([^()<>]+\.md)>?\)")
 # A list, a heading or code, whose meaning depends on where its lines break.
 _LAID_OUT = re.compile(r"^(?:[ \t#|]|[-*+] |\d+[.)] |```)|:\s*$", re.MULTILINE)
+_LISTED = re.compile(r"\s|[-*+] |\d+[.)] ")
 _LEAVE_IT = "Don't save it in another way, and add no line for it to an index."
 
 
@@ -61,8 +62,28 @@ def review_write(run: Reporter) -> Json | None:
             return run.host.stop_write(event, f"{name} wasn't saved, so leave its line out of the index.")
         if not (verdict or (path.parent / name).exists()):
             return run.host.stop_write(event, f"Write {name} before its line in the index.")
-    words = [line for line in added if not (_POINTER.search(line) or line.startswith("#"))]
-    return _review(run, path, "\n".join(words))
+    words = {line for line in added if not (_POINTER.search(line) or line.startswith("#"))}
+    return _review(run, path, "\n".join(_with_what_they_stand_under(words, after.splitlines())))
+
+
+def _with_what_they_stand_under(wanted: set[str], lines: list[str]) -> list[str]:
+    """Without the "Never" above it, a line would mean its opposite."""
+    above: list[int] = []
+    kept: set[int] = set()
+    for place, line in enumerate(lines):
+        if line.strip():
+            above = [*(each for each in above if _depth(lines[each]) < _depth(line)), place]
+            kept.update(above if line in wanted else ())
+    return [lines[place] for place in sorted(kept)]
+
+
+def _depth(line: str) -> tuple[int, int]:
+    """Headings come outermost, then labels, other text, and lists by their indent."""
+    if line.startswith("#"):
+        return 0, len(line) - len(line.lstrip("#"))
+    if _LISTED.match(line):
+        return 3, len(line) - len(line.lstrip())
+    return 1 if line.rstrip("* ").endswith(":") or line.rstrip().endswith("**") else 2, 0
 
 
 def _after(event: Event, before: str) -> str:

@@ -10,7 +10,7 @@ from config.client.files import Json
 from config.client.hooks import memories, rules, wording
 from config.client.hooks.reports import Reporter, label
 from config.client.hooks.rules import Part
-from config.client.hooks.state import DONE, REQUEST, SETTLED, TURN, WITHDRAWN, short_hash
+from config.client.hooks.state import DONE, REQUEST, SETTLED, SUBAGENT, TURN, WITHDRAWN, short_hash
 from config.client.hosts.base import Event, Host, Moment, field
 from personal.rules.text import storable
 from radar.rules.runs import MAX_TASK, Listens
@@ -57,6 +57,8 @@ class Hook:
         match self.event.moment:
             case Moment.START:
                 self._start()
+            case Moment.SUBAGENT_START if self.host.needs_subagents_counted:
+                self.state.add_item(SUBAGENT, self.event.subagent, "")
             case Moment.PROMPT:
                 self._prompt()
             case Moment.WRITE:
@@ -72,6 +74,7 @@ class Hook:
                 return self._turn_end()
             case Moment.FAILURE:
                 self._close_requests()
+                self.state.keep("reply", "")
                 self.run.send([wording.failure(self.run)], state="failed")
             case Moment.INTERRUPT | Moment.SUBAGENT_END | Moment.END:
                 self._stopped()
@@ -115,7 +118,10 @@ class Hook:
         prompt = storable(self.event.text).strip()
         if self.event.subagent or not prompt:
             return
-        expected = _known_by(prompt) in self.state.read("expected")
+        # A scheduled prompt, or a reply from the inbox that the host is passing on.
+        expected = _known_by(prompt) in f"{self.state.read('scheduled')} {self.state.read('reply')}"
+        self.state.keep("reply", "")
+        self.state.keep("idle", "")
         takes_message = self._turn_listens() is not Listens.NEVER
         if expected or self.run.unattended or not self.host.is_typed(self.event):
             self.run.report(state="working", takes_message=takes_message)
@@ -126,7 +132,8 @@ class Hook:
             self.run.report(state="working", typed=True, task=task, takes_message=takes_message)
         finally:
             self.state.move(self.state.items(REQUEST), WITHDRAWN)
-            self.state.forget(self.state.items(TURN))
+            # A subagent that is stopped with Esc fires nothing, and must not count for good.
+            self.state.forget([*self.state.items(TURN), *self.state.items(SUBAGENT)])
             self._keep_as_evidence(prompt)
         # One that is too long is left out whole, since a cut could leave half a sentence.
         if (token := self.run.connection.host_token) and 0 < len(prompt) <= MAX_TYPED:
@@ -186,8 +193,7 @@ class Hook:
 
     def _close_requests(self) -> bool:
         """A request that was refused in the terminal has no event of its own."""
-        # Esc closes whichever dialog is on screen, and that may be a subagent's.
-        whose = self.event.subagent or (None if self.event.moment is Moment.INTERRUPT else "")
+        whose = self.event.subagent or ("" if self.host.subagents_outlast_a_turn else None)
         self.state.forget(self.state.items(DONE, whose))
         return self.state.move(self.state.items(REQUEST, whose), WITHDRAWN)
 
@@ -196,7 +202,12 @@ class Hook:
         if self.event.moment is Moment.END:
             self.state.keep("prompt", "")
             self.state.forget(self.state.items(TURN))
-        if known and not self.event.subagent:
+        if self.event.subagent:
+            self.state.forget(self.state.items(SUBAGENT, self.event.subagent))
+        else:
+            self.state.keep("reply", "")
+        all_idle = self.state.read("idle") and not self.state.items(SUBAGENT)
+        if known and (all_idle or not self.event.subagent):
             self.run.report(state="ended" if self.event.moment is Moment.END else "finished")
         elif had_requests:
             self.run.report()
@@ -210,9 +221,13 @@ class Hook:
         sent = self.event.sent
         self._close_requests()
         self.state.forget(self.state.items(TURN))
-        background = field(sent, "background_tasks", list)
+        # One that is counted starts no further turn when it ends, just as a shell doesn't.
+        counted = [{"type": "shell"} for _ in self.state.items(SUBAGENT)]
+        self.state.keep("idle", "but for subagents" if counted else "")
+        background = field(sent, "background_tasks", list) or counted
         scheduled = [_known_by(field(each, "prompt", str)) for each in field(sent, "session_crons", list)]
-        self.state.keep("expected", " ".join(scheduled))
+        self.state.keep("scheduled", " ".join(scheduled))
+        self.state.keep("reply", "")
         in_a_row = int(self.state.read("replies") or 0) if sent.get("stop_hook_active") else 0
         self.state.keep("replies", str(in_a_row or ""))
         replies_left = self.host.replies_in_a_row() - in_a_row
@@ -228,7 +243,7 @@ class Hook:
             return None
         instruction = outcomes[0]["reply"]
         self._keep_as_evidence(instruction)
-        self.state.keep("expected", " ".join([*scheduled, _known_by(instruction)]))
+        self.state.keep("idle", "")
         self.state.keep("replies", str(in_a_row + 1))
         self.run.api.persist(2)
         with suppress(Fault):
@@ -239,7 +254,7 @@ class Hook:
                 room = limit and max(limit - len(instruction), rules.LEAST_ROOM)
                 changed = rules.rules_text(self.run, room, afresh=rules.owes_rules(self.run))
                 instruction = f"{instruction}\n\n{changed}".rstrip()
-                self.state.keep("expected", " ".join([*scheduled, _known_by(instruction)]))
+        self.state.keep("reply", _known_by(instruction))
         return self.host.go_on(instruction)
 
 

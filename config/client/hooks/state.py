@@ -19,6 +19,8 @@ REQUEST, TURN = "request", "turn"
 SETTLED, WITHDRAWN = "settled", "withdrawn"
 # It is over, and the event that will show so must not be taken for that of a request like it:
 DONE = "done"
+# Not an item, but a subagent that has started and not yet stopped:
+SUBAGENT = "subagent"
 
 
 def short_hash(text: str) -> str:

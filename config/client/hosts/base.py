@@ -89,6 +89,9 @@ class Host:
     has_request_ids = False
     # Its start is that of a run, and never of a subagent.
     start_is_a_run = True
+    subagents_outlast_a_turn = True
+    # A turn's end doesn't list the subagents that are still working, so hooks keep count.
+    needs_subagents_counted = False
     turn_end_listens = Listens.WHILE_AWAY
 
     # Reading its events.

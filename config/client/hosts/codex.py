@@ -30,6 +30,7 @@ class Codex(Host):
     last_step = "Codex runs hooks only once you trust them: start it, and review them under /hooks."
     about_memory = "Codex writes its own memories where no hook sees it, so those don't come to Review."
     context_limit = reply_limit = 8000
+    needs_subagents_counted = True
 
     def read(self, sent: Json) -> Event | None:
         event = super().read(sent)

@@ -2,6 +2,7 @@ import json
 import os
 import re
 import termios
+import time
 import tty
 from collections.abc import Iterator
 from contextlib import suppress
@@ -80,9 +81,12 @@ class Gemini(Host):
     def typed_words(self, event: Event) -> str:
         """It hands a hook a slash command's template. Its log has the command."""
         log = Path(field(event.sent, "transcript_path", str)).parent.parent / "logs.json"
-        with suppress(Fault, ValueError, LookupError, TypeError):
-            logged = [each for each in json.loads(read_text(log)) if each["sessionId"] == event.session]
-            if (latest := str(logged[-1]["message"])).startswith("/"):
+        with suppress(Fault, OSError, ValueError, LookupError, TypeError):
+            logged = json.loads(read_text(log))
+            # After /clear it goes on logging under the earlier session's id.
+            own = [each for each in logged if each["sessionId"] == event.session] or logged
+            latest = str(own[-1]["message"])
+            if latest.startswith("/") and (own is not logged or time.time() - log.stat().st_mtime < 30):
                 return latest
         return event.text.partition(_FILES)[0]
 

@@ -3,6 +3,9 @@ export const Tactful = async ({ client, directory }) => {
   const errors = new Map()
   const commands = new Map()
   const working = new Set()
+  const prompted = new Set()
+  // What the person said with a refusal, until the model is next called.
+  const unheard = new Map()
   const runs = new Set()
   const unattended = process.argv.slice(2).includes("run")
 
@@ -27,6 +30,7 @@ export const Tactful = async ({ client, directory }) => {
   // The client that plugins get has no methods for these routes.
   const ask = (kind, bodyOf) => async (request) => {
     const decision = (await hook(`${kind}.asked`, request)).hookSpecificOutput?.decision
+    if (decision?.message) unheard.set(request.sessionID, decision.message)
     if (decision) await client._client.post({ url: `/${kind}/${request.id}/reply`, body: bodyOf(decision) })
   }
 
@@ -34,15 +38,19 @@ export const Tactful = async ({ client, directory }) => {
     const error = errors.get(sessionID)
     errors.delete(sessionID)
     // It may say more than once that it is idle. A subagent's turn ends with its parent, and not with the person.
-    if (!working.delete(sessionID) || (await runOf(sessionID)).agent_id) return
+    // It is also busy for a shell command or a compaction, which is no turn of the agent's.
+    if (!working.delete(sessionID) || !prompted.delete(sessionID) || (await runOf(sessionID)).agent_id) return
     if (error?.name === "MessageAbortedError") return hook("session.aborted", { sessionID })
     if (error) return hook("session.error", { sessionID }, { last_assistant_message: error.data?.message ?? error.name })
     const path = { id: sessionID }
     const last = (await client.session.messages({ path })).data?.findLast((each) => each.info.role === "assistant")
-    const { reason } = await hook("session.idle", { sessionID }, { last_assistant_message: textOf(last?.parts ?? []) })
+    // If it had other requests open, it ends the turn at a refusal, before the model has read why.
+    const refusal = unheard.get(sessionID)
+    const said = { last_assistant_message: textOf(last?.parts ?? []) }
+    const reason = refusal ?? (await hook("session.idle", { sessionID }, said)).reason
     // It goes on as the same agent and model, so that an answer can't take it out of plan mode.
     const { agent, providerID, modelID } = last?.info ?? {}
-    const body = { agent, model: last && { providerID, modelID }, parts: [{ type: "text", text: reason }] }
+    const body = { agent, model: last && { providerID, modelID }, parts: [{ type: "text", text: reason, synthetic: Boolean(refusal) }] }
     if (reason) await client.session.promptAsync({ path, body })
   }
 
@@ -66,11 +74,14 @@ export const Tactful = async ({ client, directory }) => {
     "chat.message": async ({ sessionID }, { parts }) => {
       const prompt = commands.get(sessionID) ?? textOf(parts)
       commands.delete(sessionID)
+      unheard.delete(sessionID)
+      prompted.add(sessionID)
       const { agent_id } = await runOf(sessionID)
       if (!plans.has(sessionID)) await hook(agent_id ? "subagent.created" : "session.created", { sessionID })
       if (!agent_id) await hook("chat.message", { sessionID }, { prompt })
     },
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
+      unheard.delete(sessionID)
       if (sessionID && !plans.has(sessionID)) await hook("model.call", { sessionID })
       if (plans.has(sessionID)) system.push(plans.get(sessionID))
     },

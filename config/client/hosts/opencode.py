@@ -29,7 +29,7 @@ class Opencode(Host):
     folder_variable, default_folder = "XDG_CONFIG_HOME", ".config/opencode"
     takes_context: ClassVar = {Moment.START, Moment.SUBAGENT_START, Moment.PROMPT, Moment.MODEL_CALL}
     has_plugin = has_request_ids = True
-    start_is_a_run = False
+    start_is_a_run = subagents_outlast_a_turn = False
     turn_end_listens = Listens.WHILE_WAITING
 
     def read(self, sent: Json) -> Event | None:

@@ -15,6 +15,8 @@ export default function (pi) {
     if (aborted) return hook("agent_aborted", ctx)
     if (last?.stopReason === "error") return hook("agent_failed", ctx, { last_assistant_message: last.errorMessage })
     const { reason } = await hook("agent_settled", ctx, { last_assistant_message: textOf(last?.content ?? []) }, ended.signal)
+    // It refuses a prompt while it compacts.
+    while (reason && ctx.hasUI && !ctx.isIdle() && !ended.signal.aborted) await new Promise((resolve) => setTimeout(resolve, 200))
     if (reason) pi.sendUserMessage(reason, { deliverAs: "followUp" })
   }
 
@@ -22,9 +24,10 @@ export default function (pi) {
   pi.on("input", async ({ text, source }, ctx) => {
     await hook("input", ctx, { prompt: text, source: source === "interactive" ? "user" : source })
   })
-  pi.on("before_agent_start", async ({ systemPrompt }, ctx) => {
-    if (!plan) await hook("before_agent_start", ctx)
-    return plan ? { systemPrompt: `${systemPrompt}\n\n${plan}` } : undefined
+  // At each model call, since a prompt in the middle of a turn may bring a changed plan.
+  pi.on("context_with_system", async ({ messages: [system, ...rest] }, ctx) => {
+    if (!plan) await hook("context_with_system", ctx)
+    return plan ? { messages: [{ ...system, sections: { ...system.sections, tactful: plan } }, ...rest] } : undefined
   })
   pi.on("agent_end", ({ messages }) => void (last = messages.findLast((each) => each.role === "assistant")))
   pi.on("agent_settled", async ({ aborted }, ctx) => {

@@ -13,7 +13,7 @@ class Pi(Host):
     events: ClassVar = {
         "session_start": Moment.START,
         "input": Moment.PROMPT,
-        "before_agent_start": Moment.MODEL_CALL,
+        "context_with_system": Moment.MODEL_CALL,
         "ui_prompt_start": Moment.DIALOG,
         "ui_prompt_end": Moment.SETTLED,
         "agent_settled": Moment.TURN_END,
