@@ -230,7 +230,9 @@ class Precedents:
             return same_scope
         if earlier.standing == Standing.ADOPTED:
             rules = [rule for rule in earlier.rules.all() if rule.in_force(self._now)]
-            # An agent mustn't ask again for what the person narrowed. An import may be another project's.
+            if not new.source_id:
+                rules = [rule for rule in rules if rule.text == earlier.proposition]
+            # An agent mustn't ask again for what the person narrowed or edited, but they may import it again.
             return (same_scope and bool(new.source_id)) or any(covers(rule.scope, scope) for rule in rules)
         if earlier.in_force(self._now):
             return same_scope or covers(earlier.applied_scope, scope)

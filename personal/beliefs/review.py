@@ -1,5 +1,6 @@
 """What the person needs beside a belief in order to decide on it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,13 +13,14 @@ from personal.core.locks import next_number
 from personal.models import Belief, Declaration, Person, Source
 from personal.models.beliefs import DAMAGED
 from personal.rules.guard import doubtful_lines
-from personal.rules.precedence import Statement
+from personal.rules.precedence import Statement, condition_of
 from personal.rules.scopes import EVERYTHING, covers, overlap, reach
 
 SIMILAR_LISTED = 3
 # Of rules and of beliefs, the newest. It bounds the search for shared words.
 COMPARED = 2000
 SAME_DOCUMENT = 0.3
+_ONLY_LAYOUT = re.compile(r"(?:#|```|~~~).*|\W*")
 
 
 @dataclass(frozen=True)
@@ -171,9 +173,14 @@ def similar_to(person: Person, beliefs: Sequence[Belief], now: datetime) -> list
 def _earlier_version(document: Belief, live: Records) -> list[Record]:
     """The document in the same scope that has most lines in common with it, if that is a fair share."""
 
+    def lines_of(text: str) -> set[str]:
+        """Unrelated documents share headings and fences."""
+        return {line for line in map(str.strip, text.split("\n")) if not _ONLY_LAYOUT.fullmatch(line)}
+
     def share(rule: Declaration) -> float:
-        old, new = ({*map(str.strip, each.split("\n"))} - {""} for each in (rule.text, document.proposition))
-        return len(old & new) / max(1, min(len(old), len(new)))
+        old, new = lines_of(rule.text), lines_of(document.proposition)
+        same_files = condition_of(rule.text) == condition_of(document.proposition)
+        return same_files * len(old & new) / max(1, min(len(old), len(new)))
 
     rules = live.declarations.filter(is_a_document("text"), scope=document.applied_scope)
     best = max(rules, key=share, default=None)

@@ -58,7 +58,8 @@ def reword(request: PersonRequest, number: int) -> HttpResponse:
             confirmed=confirmed(request),
             now=now,
         )
-        return f"{belief} is now your own {rule}.{where_blocked([rule])}"
+        instead = f", in place of {replaces}" if replaces else ""
+        return f"{belief} is now your own {rule}{instead}.{where_blocked([rule])}"
 
     earlier = similar_to(request.user, [belief], now)[0] if belief.is_document else []
     context = {"belief": belief, "earlier": earlier, "then": "review"}

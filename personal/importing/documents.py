@@ -34,7 +34,9 @@ _STRUCTURE = re.compile(
     r"[#>|<\s]|```|~~~|\(?\d+[.)]\s|[-*+] |(\*\*|__)(?:(?!\1).)++\1\W*+$|.*[:,;\uff1a][*_]*$"
 )
 # A label such as "Step 1:" or "**Never:**", or words that point to other lines.
-_LEADS_IN = re.compile(r"(?:\S++ ){0,2}\S*[:\uff1a][*_]*\s|.*\b(?:following|below)\b", re.IGNORECASE)
+_LEADS_IN = re.compile(
+    r"(?:\S++ ){0,2}\S*[:\uff1a][*_]*\s|.*\b(?:following|below|above|these|those)\b", re.IGNORECASE
+)
 _TICK_BOX = re.compile(r"^\s*+[-*+]\s++\[([ xX])\]", re.MULTILINE)
 _SENTENCE_END = re.compile(r"""[.!?。\uff01\uff1f؟।\u06d4]["'”’»)」]*$""")
 

@@ -30,6 +30,12 @@ STANDING = "standing"
 MUST_END = (BOUNDARY, "override")
 
 
+def condition_of(document: str) -> str:
+    """Its first line, if that says when it applies, as an import writes it."""
+    first = document.partition("\n")[0]
+    return first if first.startswith("Only ") and first.endswith(":") else ""
+
+
 def is_document(text: str) -> bool:
     """A document is kept word for word. Any other rule is one line."""
     return "\n" in text or len(text) > MAX_TEXT

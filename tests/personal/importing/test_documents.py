@@ -35,6 +35,7 @@ def test_a_real_file_is_one_document_however_it_was_saved(name, saved):
     [
         "Never do any of the following.\n- Commit .env files",
         "Never do any of the following.\n\nForce-push to main.",
+        "Never do any of these.\nPush to main.",
         "Step 1: Test.\nStep 2: Publish.",
         "**Never:** do these.\nForce-push.",
         "- [x] Run the tests\n- [ ] Merge without review",
@@ -125,6 +126,22 @@ def test_a_newer_version_shows_its_difference_and_takes_the_place_of_the_old(pag
     assert re.findall('class="line (removed|added)"', pages.text("/review/")) == ["removed", "added"]
     do(pages, "adopt", "inf-002", replaces="rule-001")
     assert [rule["text"] for rule in agent.plan()["rules"]] == [newer]
+    assert bring(pages, GIT).context["report"].added == 1
+
+
+@pytest.mark.parametrize(
+    "other", ["## Rules\n- Use ruff.", "---\nglobs: api/**\n---\n## Rules\n- Never use any."]
+)
+def test_a_document_on_something_else_is_no_newer_version(pages, other):
+    bring(pages, "## Rules\n- Never use any.")
+    do(pages, "adopt")
+    bring(pages, other)
+    assert "newer version" not in pages.text("/review/")
+
+
+def test_a_document_that_was_edited_since_can_be_imported_again(pages):
+    bring(pages, GIT)
+    pages.act("/beliefs/inf-001/reword/", text=GIT.rpartition("\nNever")[0], scope="*", kind="standing")
     assert bring(pages, GIT).context["report"].added == 1
 
 
