@@ -46,7 +46,7 @@ SECTIONS = (
         "runs",
         Run,
         "id public_id source_id thread host machine process project branch task task_at state since heard_at "
-        "message",
+        "message message_lapsed",
     ),
     Section(
         "items",

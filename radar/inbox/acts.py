@@ -116,7 +116,8 @@ def give_reply(*, by: Person, public_id: str, reply: str, chosen: bool = False, 
     item = item_of(by, public_id)
     inbox_state, state = item.inbox_state, item.inbox_state.question.state_at(now)
     if not state.takes_answer:
-        raise Conflict("NOT_POSSIBLE", f"Your answer wasn't sent. {state.words}")
+        why = inbox_state.get_ending_display() or state.words
+        raise Conflict("NOT_POSSIBLE", f"Your answer wasn't sent. {why}")
     _presented(item)
     if not reply.strip():
         raise Refusal("INVALID_FIELD", "Tick at least one." if chosen else "Write an answer first.", "reply")

@@ -139,6 +139,7 @@ class Migration(migrations.Migration):
                 ("heard_at", models.DateTimeField()),
                 ("takes_message", models.BooleanField(default=False)),
                 ("message", models.TextField(blank=True)),
+                ("message_lapsed", models.BooleanField(default=False)),
                 ("watched_until", models.DateTimeField(blank=True, null=True)),
                 (
                     "person",

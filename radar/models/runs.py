@@ -46,6 +46,8 @@ class Run(models.Model):
     # Whether its hook will hand over a message at the next turn's end, and one that waits for that.
     takes_message = models.BooleanField(default=False)
     message = models.TextField(blank=True)
+    # The turn that it was left for ended without taking it, so it must not reach a later one.
+    message_lapsed = models.BooleanField(default=False)
     # The person has its page in front of them, so its items need no nudge.
     watched_until = models.DateTimeField(null=True, blank=True)
 

@@ -19,14 +19,13 @@ WATCHED_FOR = timedelta(seconds=10)
 
 @transaction.atomic
 def leave_message(*, run: Run, by: Person, message: str, now: datetime) -> None:
+    """One that comes too late is kept as lapsed, so that its words aren't lost."""
     lock(by)
     run.refresh_from_db()
-    if not status_of(run, now).takes_message:
-        raise Conflict("NOT_POSSIBLE", "Its turn has ended meanwhile, so your message wasn't left.")
-    if run.message:
+    if run.message and not run.message_lapsed:
         raise Conflict("NOT_POSSIBLE", "A message is waiting for it already. Take that back first.")
-    run.message = message
-    run.save(update_fields=["message"])
+    run.message, run.message_lapsed = message, not status_of(run, now).takes_message
+    run.save(update_fields=["message", "message_lapsed"])
 
 
 @transaction.atomic

@@ -59,7 +59,11 @@ def report_run(*, source: Source, report: Report, now: datetime) -> tuple[Run, I
         ending_now = Q() if report.state == Run.State.ENDED else ~Q(details__has_key="subagent")
         _clear(_open_items(run, Q(ending_now, kind__in=BLOCKING)), "", source, now)
     takes_message = was_to_take_message or run.takes_message
-    return run, _submit(run, report.item, schedule, takes_message, now) if report.item else None
+    item = _submit(run, report.item, schedule, takes_message, now) if report.item else None
+    if run.message and (report.typed or run.state != Run.State.WORKING):
+        run.message_lapsed = True
+        run.save(update_fields=["message_lapsed"])
+    return run, item
 
 
 def _update(run: Run, report: Report, now: datetime) -> None:
@@ -106,7 +110,7 @@ def _submit(run: Run, sent: Submission, schedule: Schedule, takes_message: bool,
         also_in_terminal=True,
     )
     item = submit_item(source=run.source, submission=submission, now=now).item
-    if ends_turn and run.message and takes_message:
+    if ends_turn and run.message and takes_message and not run.message_lapsed:
         _hand_over_message(run, item, now)
     return item
 

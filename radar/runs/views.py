@@ -104,7 +104,12 @@ def _news(run: Run, latest: int, made_at: datetime, now: datetime) -> dict[str, 
 def leave_message(request: PersonRequest, run_id: str) -> HttpResponse:
     run = _acted_on(request, run_id)
     acts.leave_message(run=run, by=request.user, **cleaned(MessageForm(request.POST)), now=timezone.now())
-    messages.success(request, "Your message is left.", extra_tags=f"sent:{request.path}")
+    too_late = "Its turn has ended meanwhile, so your message wasn't left. Its words are below."
+    messages.info(
+        request,
+        too_late if run.message_lapsed else "Your message is left.",
+        extra_tags=f"sent:{request.path}",
+    )
     return redirect(f"{run.get_absolute_url()}#latest")
 
 
@@ -112,7 +117,9 @@ def leave_message(request: PersonRequest, run_id: str) -> HttpResponse:
 def take_message_back(request: PersonRequest, run_id: str) -> HttpResponse:
     run = _acted_on(request, run_id)
     acts.take_message_back(run=run, by=request.user)
-    messages.success(request, "You took your message back.")
+    messages.success(
+        request, "You removed your message." if run.message_lapsed else "You took your message back."
+    )
     return redirect(run)
 
 

@@ -86,6 +86,18 @@ def test_changes_to_a_file_are_shown_beside_what_it_holds(tmp_path):
     ]
 
 
+def test_a_write_over_a_file_that_is_too_long_to_send_twice_is_still_a_difference(tmp_path):
+    (tmp_path / "a.py").write_text(old := "".join(f"price_{number} = {'1' * 40}\n" for number in range(1500)))
+    *_, block = asked("Write", tmp_path, file_path="a.py", content=old.replace("_700 ", "_x "))["blocks"]
+    assert (block["shape"], [line[0] for line in block["text"].split("\n")]) == ("patch", [*"@   -+   "])
+
+
+def test_emoji_and_persian_are_whole_in_prose_and_spelled_out_in_a_command():
+    words = "⚠\ufe0f می\u200cشنیدم"
+    reason, *_, command = asked(command=words, description=words)["blocks"]
+    assert (reason["text"], command["text"]) == (words, "⚠⟨U+FE0F⟩ می⟨U+200C⟩شنیدم")
+
+
 def test_a_command_is_shown_whole_or_not_at_all():
     room = Item.MAX_TEXT - len(text(command=""))
     assert text(command="x" * room).endswith("x" * room)

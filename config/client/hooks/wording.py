@@ -1,5 +1,6 @@
 """The items that hooks send. What the person allows must be exactly what they were shown."""
 
+import difflib
 import json
 import re
 from collections.abc import Iterator
@@ -18,18 +19,20 @@ _BLANK = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
 )
 _OPEN, _CLOSE = "\N{MATHEMATICAL LEFT ANGLE BRACKET}", "\N{MATHEMATICAL RIGHT ANGLE BRACKET}"
+# Emoji and Persian need these. In prose, the server spells out only those that are out of place.
+_JOINERS, _PROSE = "\u200c\u200d\ufe0f", (Shape.REASON, Shape.NOTE, Shape.OPTION, Shape.MARKDOWN)
 # The largest file that is read to show what a change does to it.
 MAX_FILE_BYTES = 2_000_000
 
 
-def visible(text: str) -> str:
+def visible(text: str, spared: str = "") -> str:
     """With each character that would hide or move text as its code point, such as ⟨U+001B⟩.
 
     The opening bracket is written that way too, so no two texts look the same for it.
     """
     return "".join(
         each
-        if each in "\n\t" or (each.isprintable() and each != _OPEN and not _BLANK.match(each))
+        if each in "\n\t" + spared or (each.isprintable() and each != _OPEN and not _BLANK.match(each))
         else f"{_OPEN}U+{ord(each):04X}{_CLOSE}"
         for each in text
     )
@@ -49,15 +52,32 @@ def _shown(blocks: list[Block]) -> list[Json] | None:
     """None if they are too long to show whole."""
     if len(blocks) > MAX_BLOCKS or len(text_of(blocks)) > MAX_TEXT:
         return None
-    blocks = [Block(block.shape, *map(visible, block[1:])) for block in blocks]
+    blocks = [
+        Block(block.shape, *(visible(each, _JOINERS if block.shape in _PROSE else "") for each in block[1:]))
+        for block in blocks
+    ]
     return [block._asdict() for block in blocks] if len(text_of(blocks)) <= MAX_TEXT else None
 
 
 def permission(run: Reporter) -> Json | None:
     """Every field of the call, or None if that is too long to show whole."""
-    blocks = _shown(request_blocks(run.event)) or _shown(request_blocks(run.event, beside_file=False))
+    whole = request_blocks(run.event)
+    blocks = (
+        _shown(whole)
+        or _shown(list(map(_as_patch, whole)))
+        or _shown(request_blocks(run.event, beside_file=False))
+    )
     doing = "has a plan for you to approve" if run.event.tool == "ExitPlanMode" else "needs permission"
     return _item(run, Kind.PERMISSION, doing, blocks=blocks) if blocks else None
+
+
+def _as_patch(block: Block) -> Block:
+    """A difference without the unchanged lines that would be folded."""
+    if block.shape != Shape.DIFFERENCE:
+        return block
+    old, new = block.old.split("\n"), block.text.split("\n")
+    hunks = list(difflib.unified_diff(old, new, n=CONTEXT_LINES, lineterm=""))[2:]
+    return Block(Shape.PATCH, block.name, "\n".join(hunks) or "No line changes.")
 
 
 def request_blocks(event: Event, *, beside_file: bool = True) -> list[Block]:

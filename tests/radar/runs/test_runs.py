@@ -92,6 +92,13 @@ def test_a_grant_is_listed_for_every_run_of_its_process_and_no_other(agent, page
     assert not lists_it("one", "resumed in 9")
 
 
+def test_an_answer_to_what_was_settled_in_the_terminal_says_so(agent, pages):
+    asked = ask(agent, key="settled")
+    pages.text(page_of(asked))
+    report(agent, settled=["settled"])
+    assert "settled in its terminal" in pages.act(f"{page_of(asked)}reply/", reply="Deny", chosen="on")
+
+
 def test_a_subagents_request_outlasts_its_runs_turn_but_not_the_run(agent):
     own, subagents = ask(agent), ask(agent, subagent="surveyor")
     report(agent, state="failed")
@@ -189,6 +196,17 @@ def test_a_message_can_be_taken_back_until_the_turn_ends(agent, pages):
     finish(agent)
     assert "Nothing would read a message" in pages.text(run)
     assert "wasn't left" in pages.act(f"{run}message/", message="Too late")
+    assert "Too late" in pages.text(run)
+
+
+@pytest.mark.parametrize("between", [{"state": "finished"}, {"state": "ended"}, {"typed": True}])
+def test_a_message_reaches_no_later_turn_than_the_one_it_was_left_for(agent, pages, between):
+    run = start(agent)
+    pages.act(f"{run}message/", message="Now push to prod")
+    report(agent, **between)
+    report(agent, state="working")
+    assert not finish(agent)["listening"]
+    assert re.search("didn't get your message.*Now push to prod", pages.text(run), re.DOTALL)
 
 
 def test_a_task_goes_to_no_source_and_is_erased_with_its_run(agent, monitor, pages):
