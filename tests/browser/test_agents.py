@@ -101,18 +101,24 @@ def test_a_permission_request_is_whole_on_a_phone_and_neither_answer_is_the_defa
 def test_a_change_of_one_line_in_sixty_fits_a_phone_with_its_buttons(browser, server, machine):
     old = "".join(f"price_{number} = round(net_{number} * RATE, 2)\n" for number in range(60))
     new = old.replace("net_30 * RATE", "net_30 * REDUCED_RATE")
-    change = {"file_path": str(machine.project / "till.py"), "old_string": old, "new_string": new}
+    # A usual path, since the length of a temporary one differs between machines.
+    change = {"file_path": "/home/ada/code/shop/till.py", "old_string": old, "new_string": new}
+    where = {
+        "cwd": "/home/ada/code/shop",
+        "permission_suggestions": [{"type": "setMode", "mode": "acceptEdits"}],
+    }
     with watched_page(browser, viewport={"width": 360, "height": 740}) as page:
         connect(page, server, machine, "Claude Code")
         machine.hook("claude-code", {"hook_event_name": "UserPromptSubmit", "prompt": "Books have less VAT"})
         asking = {"hook_event_name": "PermissionRequest", "tool_name": "Edit", "tool_input": change}
-        hook = machine.start_hook("claude-code", asking)
+        hook = machine.start_hook("claude-code", {**asking, **where})
         open_inbox_once_asked(page, server)
         page.goto(f"{server.url}/items/{server.rows('SELECT public_id FROM radar_item ORDER BY id')[-1][0]}/")
 
         expect(page.get_by_text("REDUCED_RATE").first).to_be_in_viewport(ratio=1)
-        for name in ("Allow", "Deny"):
-            expect(page.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=1)
+        expect(page.locator("button.choice")).to_have_count(3)
+        for button in page.locator("button.choice").all():
+            expect(button).to_be_in_viewport(ratio=1)
         page.get_by_role("button", name="Allow", exact=True).click()
         assert '"behavior": "allow"' in json.dumps(reply_of(hook))
 

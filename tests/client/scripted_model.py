@@ -35,6 +35,9 @@ class Model:
     def __init__(self, server):
         self.server, self.url = server, server.url("")
         self.scripts = {}
+        # Holds the requests that offer no tools, such as those for a summary.
+        self.summaries_may_end = threading.Event()
+        self.summaries_may_end.set()
         server.scripts[None] = self._answer
 
     def on(self, prompt, *steps):
@@ -60,6 +63,8 @@ class Model:
         return "\n".join(_strings(self.turns_of(prompt)[-1]))
 
     def _next_step(self, sent):
+        if not sent.get("tools"):
+            self.summaries_may_end.wait(120)
         prompts = _prompts(sent) if sent.get("tools") else ""
         for prompt in sorted(filter(prompts.__contains__, list(self.scripts)), key=prompts.rfind)[-1:]:
             steps = self.scripts[prompt]

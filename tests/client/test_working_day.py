@@ -448,3 +448,22 @@ def test_codex_is_working_and_is_not_held_while_its_subagent_works(host, ada):
     ada.sees_run("Working")
     held.set()
     ada.sees_run("Finished its turn")
+
+
+@hosts(Pi)
+def test_pi_gets_a_reply_that_came_while_it_compacted(host, ada, machine):
+    settings = machine.home / ".pi/agent/settings.json"
+    settings.write_text(json.dumps({"compaction": {"keepRecentTokens": 1}}))
+    model, terminal = host.model, host.open_terminal()
+    model.on("Start", "Started.")
+    terminal.type("Start")
+    last = finishes(ada, "Started.")
+    model.summaries_may_end.clear()
+    terminal.type("/compact ")
+    terminal.shows("Compacting")
+    ada.type(last, "Now the changelog")
+    wait_for(lambda: "agent picked it up" in ada.page(last), "the hook to read the reply")
+    ada.sees_run("Working")
+    terminal.press("Space")
+    model.summaries_may_end.set()
+    model.hears("Now the changelog")

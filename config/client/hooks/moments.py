@@ -154,7 +154,7 @@ class Hook:
             return None
         grant = self.host.grant(self.event)
         grant = grant if grant and wording.fits_a_button(grant.label) else None
-        offered = {"choices": [ALLOW, grant.label, DENY], "grant": grant.label} if grant else {}
+        offered = {"choices": [ALLOW, DENY, grant.label], "grant": grant.label} if grant else {}
         if not (outcomes := self.run.send([{**asked, "choices": [ALLOW, DENY], **offered}], listens)):
             return None
         reply, chosen = outcomes[0]["reply"], outcomes[0]["chosen"] is True
