@@ -206,6 +206,7 @@ class Hook:
             self.state.forget(self.state.items(SUBAGENT, self.event.subagent))
         else:
             self.state.keep("reply", "")
+            self.state.keep("idle", "")
         all_idle = self.state.read("idle") and not self.state.items(SUBAGENT)
         if known and (all_idle or not self.event.subagent):
             self.run.report(state="ended" if self.event.moment is Moment.END else "finished")
