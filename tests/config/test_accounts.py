@@ -178,7 +178,7 @@ def test_serve_sets_itself_up_for_its_owner_alone_and_stops_cleanly(fresh):
     assert "DEBUG" not in requests.post(f"{fresh.url}/login/", timeout=30).text
     for path in (fresh.data_dir, *fresh.data_dir.iterdir()):
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
-    assert "Choose another with --port" in fresh.run("serve", "--port", fresh.port, check=False).stderr
+    assert "Tactful is already running there" in fresh.run("serve", "--port", fresh.port, check=False).stderr
 
     fresh.add_person()
     sender = fresh.add_source("agent")

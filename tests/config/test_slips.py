@@ -54,11 +54,17 @@ def test_a_folder_remembers_its_port(tactful):
     assert sorted(tactful.signed_in().cookies.keys()) == ["tactful_csrf", "tactful_session"]
 
 
+def test_a_port_that_another_program_has_is_refused_and_not_remembered(tactful):
+    with http_server() as other:
+        port = other.address.rpartition(":")[2]
+        assert "Choose another with --port" in refusal(tactful, "serve", "--port", port)
+    assert (tactful.data_dir / "port").read_text() == "8228\n"
+
+
 def test_a_connected_agent_follows_its_server_to_another_port(tactful, tmp_path):
     machine, token = Machine(tmp_path / "machine"), tactful.add_source("agent").token
     machine.env.update(TACTFUL_DATA_DIR=str(tactful.data_dir))
     assert machine.tactful("connect", "pi", "--url", tactful.start().url, "--token", token).returncode == 0
-    assert "Tactful is already running there" in refusal(tactful, "serve")
     del machine.env["TACTFUL_DATA_DIR"]
     tactful.stop()
     tactful.port = free_port()
