@@ -37,7 +37,7 @@ _STRUCTURE = re.compile(
 _LEADS_IN = re.compile(
     r"(?:\S++ ){0,2}\S*[:\uff1a][*_]*\s|.*\b(?:following|below|above|these|those)\b", re.IGNORECASE
 )
-_TICK_BOX = re.compile(r"^\s*+[-*+]\s++\[([ xX])\]", re.MULTILINE)
+_TICK_BOX = re.compile(r"\s*+[-*+]\s++\[([ xX])\]")
 _SENTENCE_END = re.compile(r"""[.!?。\uff01\uff1f؟।\u06d4]["'”’»)」]*$""")
 
 
@@ -77,7 +77,7 @@ def stands_alone(text: str) -> bool:
     if any(is_document(each) or _STRUCTURE.match(each) or _LEADS_IN.match(each) for each in words):
         return False
     # Without its box, a line that was left unticked would read like the ticked ones.
-    if len({box.lower() for box in _TICK_BOX.findall(text)}) > 1:
+    if len({box[1].lower() for box in map(_TICK_BOX.match, lines) if box}) > 1:
         return False
     bulleted = [each != line for each, line in zip(words, lines, strict=True)]
     if any(bulleted):
