@@ -13,7 +13,7 @@ from personal.accounts.sources import told_about
 from personal.models import Belief, Block, Declaration, Observation, Person, Source
 from personal.rules.checksums import fingerprint, fingerprint_without_signs
 from personal.rules.precedence import MAX_TEXT
-from personal.rules.scopes import covering, covers
+from personal.rules.scopes import covering, covers, overlap
 
 BLOCKED = "These words are blocked where it would apply."
 
@@ -55,6 +55,12 @@ class Blocks:
         first = Declaration.objects.filter(adopted_from=record.adopted_from_id).earliest("number")
         made = (first.declared_at, record.adopted_from_id)
         return [block.scope for block in blocks if (block.created_at, block.belief_id) < made]
+
+    def passed_by(self, record: Belief | Declaration, scopes: list[str]) -> list[str]:
+        """Of these blocked scopes, those where it applies and isn't kept out."""
+        return sorted(
+            each for each in set(scopes) - set(self.against(record)) if overlap(each, _scope_of(record))
+        )
 
     def cover(self, record: Belief | Declaration, scope: str = "") -> bool:
         """Whether it is kept out in this scope, or else in the one where it applies."""

@@ -14,7 +14,7 @@ from personal.core.revisions import write_revisions
 from personal.models import Belief, Declaration, Person
 from personal.rules.precedence import Statement
 from personal.rules.refusal import Conflict, NeedsConfirming, NotFound, Refusal
-from personal.rules.scopes import covers, overlap
+from personal.rules.scopes import covers
 
 
 @transaction.atomic
@@ -54,8 +54,7 @@ def restore_declaration(
     if not declaration.can_be_restored(now):
         raise Conflict("NOT_POSSIBLE", f"{declaration} can't be restored as it now stands.")
     blocks = Blocks(by)
-    passed = set(blocks.scopes_of(declaration.text)) - set(blocks.against(declaration))
-    if not confirmed and (scopes := sorted(each for each in passed if overlap(each, declaration.scope))):
+    if not confirmed and (scopes := blocks.passed_by(declaration, blocks.scopes_of(declaration.text))):
         detail = f"You blocked its words in {', '.join(scopes)}. Restored, it is told to agents there too."
         raise NeedsConfirming(f"Restore {declaration}?", detail, "Restore it anyway")
     declaration.retired_at, declaration.replaced_by = None, ""

@@ -172,19 +172,20 @@ def similar_to(person: Person, beliefs: Sequence[Belief], now: datetime) -> list
 
 def _earlier_version(document: Belief, live: Records) -> list[Record]:
     """The document in the same scope that has most lines in common with it, if that is a fair share."""
-
-    def lines_of(text: str) -> set[str]:
-        """Unrelated documents share headings and fences."""
-        return {line for line in map(str.strip, text.split("\n")) if not _ONLY_LAYOUT.fullmatch(line)}
+    new, condition = _telling_lines(document.proposition), condition_of(document.proposition)
 
     def share(rule: Declaration) -> float:
-        old, new = lines_of(rule.text), lines_of(document.proposition)
-        same_files = condition_of(rule.text) == condition_of(document.proposition)
-        return same_files * len(old & new) / max(1, min(len(old), len(new)))
+        old = _telling_lines(rule.text) if condition_of(rule.text) == condition else set()
+        return len(old & new) / max(1, min(len(old), len(new)))
 
     rules = live.declarations.filter(is_a_document("text"), scope=document.applied_scope)
     best = max(rules, key=share, default=None)
     return [best] if best and share(best) >= SAME_DOCUMENT else []
+
+
+def _telling_lines(document: str) -> set[str]:
+    """Unrelated documents share headings and fences."""
+    return {line for line in map(str.strip, document.split("\n")) if not _ONLY_LAYOUT.fullmatch(line)}
 
 
 def _may_meet(belief: Belief, record: Record) -> bool:

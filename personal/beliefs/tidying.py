@@ -135,10 +135,8 @@ def keep_one(*, kept: Record, ended: Record, by: Person, confirmed: bool = False
 def _ask_if_uncovered(ended: Record, kept: Record) -> None:
     lost = left_uncovered(ended.line, kept.line)
     blocks = Blocks(kept.person)
-    if blocked := {each for each in blocks.against(kept) if overlap(each, ended.line.scope)} - set(
-        blocks.against(ended)
-    ):
-        lost.append(f"What takes its place is blocked in {', '.join(sorted(blocked))}.")
+    if blocked := blocks.passed_by(ended, blocks.against(kept)):
+        lost.append(f"What takes its place is blocked in {', '.join(blocked)}.")
     if lost:
         raise NeedsConfirming(
             f"End {ended}?", f"“{ended.line.label}” {' '.join(lost)}", f"End {ended} anyway"

@@ -1,4 +1,4 @@
-"""A working day with each host in its terminal, answered partly there and partly on Tactful's pages."""
+"""Each host in its terminal, through a working day and its odd moments, answered there or on the pages."""
 
 import json
 import re

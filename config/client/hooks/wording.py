@@ -30,9 +30,10 @@ def visible(text: str, spared: str = "") -> str:
 
     The opening bracket is written that way too, so no two texts look the same for it.
     """
+    kept = f"\n\t{spared}"
     return "".join(
         each
-        if each in "\n\t" + spared or (each.isprintable() and each != _OPEN and not _BLANK.match(each))
+        if each in kept or (each.isprintable() and each != _OPEN and not _BLANK.match(each))
         else f"{_OPEN}U+{ord(each):04X}{_CLOSE}"
         for each in text
     )
